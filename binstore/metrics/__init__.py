@@ -1,0 +1,1 @@
+"""Counts in, numbers out: pure functions that touch no database or file."""

@@ -1,0 +1,1 @@
+"""The SQL that defines a database, installed as ``binstore.schema``."""
