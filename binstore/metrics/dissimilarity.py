@@ -1,0 +1,202 @@
+"""The PlasEval dissimilarity of two sets of bins (Mane et al., BMC Bioinformatics 2024)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import fsum, inf
+from typing import Literal, NamedTuple
+
+from binstore.metrics.matching import DEFAULT_BUDGET, Cell, Matching, Repeat, match_repeats
+
+Bins = Mapping[str, Iterable[str]]
+Kind = Literal["split", "join", "extra", "missing"]
+
+
+class Overlap(NamedTuple):
+    """Two sets of bins, A and B, summed as far as is possible before repeats are matched.
+
+    Bins are numbered in the order of their names. A weight is a sum of length ** alpha over copies.
+    """
+
+    cells_bp: Mapping[Cell, int]  # Contigs with one copy on each side, by their pair of bins.
+    repeats: Sequence[Repeat]  # The other contigs that both sides have.
+    only_a_weight: float
+    only_b_weight: float
+    shared_weight: float  # Contigs that both sides have, their copies on both sides.
+
+    @property
+    def divisor(self) -> float:
+        """Return the weight of all copies, or 1 if there is none, so that empty sets score 0."""
+        return self.only_a_weight + self.only_b_weight + self.shared_weight or 1.0
+
+
+@dataclass(frozen=True)
+class Score:
+    """A dissimilarity from 0 (the same bins) to 1 (no contig in common), and its four parts.
+
+    `surplus` is the share of extra + missing that comes from contigs which both sides have. Unless
+    `proven`, the true value lies between `dissimilarity_lower` and `dissimilarity`.
+    """
+
+    dissimilarity: float
+    splits: float
+    joins: float
+    extra: float
+    missing: float
+    surplus: float
+    dissimilarity_lower: float
+    proven: bool
+
+
+class Error(NamedTuple):
+    """A part split off a bin of A or joined to a bin of B, or an extra or missing contig."""
+
+    kind: Kind
+    bin_a: str | None
+    bin_b: str | None
+    contigs: tuple[str, ...]
+    cost: float
+
+
+@dataclass(frozen=True)
+class Dissimilarity(Score):
+    """A score with the errors whose costs add up to it, the dearest first."""
+
+    errors: tuple[Error, ...]
+
+
+def dissimilarity(
+    bins_a: Bins,
+    bins_b: Bins,
+    lengths: Mapping[str, int],
+    alpha: float = 0.5,
+    budget: float = DEFAULT_BUDGET,
+) -> Dissimilarity:
+    """Return what it costs to turn bins A into bins B, each given as bin name -> contigs.
+
+    A contig may be in several bins, and several times in one. `alpha`, from 0 to 1, is how much
+    length matters. `budget` limits the search for the best matching of repeats. It counts work, so
+    results repeat; one unit is roughly a second.
+
+    >>> predicted = {"p": ["x", "y", "z"]}
+    >>> truth = {"t1": ["x"], "t2": ["y"]}
+    >>> result = dissimilarity(predicted, truth, {"x": 900, "y": 100, "z": 400})
+    >>> result.splits, result.extra, result.proven
+    (0.1, 0.2, True)
+    >>> result.errors[1]
+    Error(kind='split', bin_a='p', bin_b='t2', contigs=('y',), cost=0.1)
+    """
+    if not 0 <= alpha <= 1:
+        raise ValueError(f"alpha must be between 0 and 1, not {alpha}")
+    if not 0 <= budget < inf:
+        raise ValueError(f"the budget must be a finite number from 0 up, not {budget}")
+    copies = _copies(bins_a, bins_b, lengths)
+    repeats = {name: c for name, c in copies.items() if len(c.bins_a) * len(c.bins_b) > 1}
+    pairs = {name: list(zip(c.bins_a, c.bins_b, strict=False)) for name, c in copies.items()}
+    singles = [name for name in copies if name not in repeats]
+    shared = [c for c in copies.values() if c.bins_a and c.bins_b]
+    overlap = Overlap(
+        _add_cells({}, ((lengths[name], pairs[name]) for name in singles)),
+        list(repeats.values()),
+        fsum(len(c.bins_a) * c.length_bp**alpha for c in copies.values() if not c.bins_b),
+        fsum(len(c.bins_b) * c.length_bp**alpha for c in copies.values() if not c.bins_a),
+        fsum(len(c.bins_a + c.bins_b) * c.length_bp**alpha for c in shared),
+    )
+    score, matched = score_overlap(overlap, alpha, budget)
+    pairs.update(zip(repeats, matched, strict=True))
+    names = sorted(bins_a), sorted(bins_b)
+    errors = _errors(copies, pairs, names, alpha, overlap.divisor)
+    return Dissimilarity(**vars(score), errors=errors)
+
+
+def score_overlap(overlap: Overlap, alpha: float, budget: float) -> tuple[Score, list[list[Cell]]]:
+    """Return the score and, for each repeat, the pairs of bins in which its copies are matched."""
+    matching = match_repeats(overlap.cells_bp, overlap.repeats, alpha, budget)
+    splits, joins = _splits_and_joins(overlap, matching.pairs, alpha)
+    excess = [(len(r.bins_a) - len(r.bins_b)) * r.length_bp**alpha for r in overlap.repeats]
+    surplus_a = fsum(weight for weight in excess if weight > 0)
+    surplus_b = fsum(-weight for weight in excess if weight < 0)
+    extra, missing = overlap.only_a_weight + surplus_a, overlap.only_b_weight + surplus_b
+    cost = fsum((splits, joins, extra, missing))
+    gap = _gap(overlap, matching, alpha, splits + joins)
+    parts = (cost, splits, joins, extra, missing, surplus_a + surplus_b, cost - gap)
+    d, s, j, e, m, u, lower = (min(part / overlap.divisor, 1.0) for part in parts)
+    return Score(d, s, j, e, m, u, lower, proven=gap == 0), matching.pairs
+
+
+def _gap(overlap: Overlap, matching: Matching, alpha: float, cost: float) -> float:
+    """Return the most by which a better matching could lower splits + joins, now at `cost`."""
+    if not matching.unsearched:
+        return min(matching.gap, cost)
+    # Adding contigs never lowers the cost, so a bound without some repeats holds with them.
+    searched = [[] if i in matching.unsearched else p for i, p in enumerate(matching.pairs)]
+    lower = sum(_splits_and_joins(overlap, searched, alpha)) - matching.gap
+    return max(cost - max(lower, 0.0), 0.0)
+
+
+def _splits_and_joins(
+    overlap: Overlap, pairs: Sequence[Sequence[Cell]], alpha: float
+) -> tuple[float, float]:
+    lengths = (repeat.length_bp for repeat in overlap.repeats)
+    cells = _add_cells(overlap.cells_bp, zip(lengths, pairs, strict=True))
+    splits, joins = (fsum(cells[c] ** alpha for c in _minor_cells(cells, side)) for side in (0, 1))
+    return splits, joins
+
+
+def _minor_cells(cells_bp: Mapping[Cell, int], side: int) -> list[Cell]:
+    """Return the cells that a side's bins pay for: all but the largest of each, by name on ties."""
+    largest: dict[int, tuple[int, Cell]] = {}
+    for cell, size in cells_bp.items():
+        rival = largest.get(cell[side])
+        if rival is None or (-size, cell) < rival:
+            largest[cell[side]] = (-size, cell)
+    return [cell for cell in cells_bp if largest[cell[side]][1] != cell]
+
+
+def _add_cells(
+    cells_bp: Mapping[Cell, int], contigs: Iterable[tuple[int, Iterable[Cell]]]
+) -> dict[Cell, int]:
+    cells = dict(cells_bp)
+    for length, pairs in contigs:
+        for cell in pairs:
+            cells[cell] = cells.get(cell, 0) + length
+    return cells
+
+
+def _copies(bins_a: Bins, bins_b: Bins, lengths: Mapping[str, int]) -> dict[str, Repeat]:
+    """Return each contig's length and the numbers of the bins that hold its copies."""
+    homes: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, bins in enumerate((bins_a, bins_b)):
+        for number, name in enumerate(sorted(bins)):
+            for contig in bins[name]:
+                homes[contig][side].append(number)
+    for contig in homes:
+        if contig not in lengths or not lengths[contig] >= 0:
+            raise ValueError(f"contig {contig!r} needs a length of 0 or more")
+    return {name: Repeat(lengths[name], tuple(a), tuple(b)) for name, (a, b) in homes.items()}
+
+
+def _errors(
+    copies: Mapping[str, Repeat],
+    pairs: Mapping[str, Sequence[Cell]],
+    names: tuple[Sequence[str], Sequence[str]],
+    alpha: float,
+    divisor: float,
+) -> tuple[Error, ...]:
+    errors = []
+    contigs: dict[Cell, list[str]] = defaultdict(list)
+    for contig, (length, bins_a, bins_b) in sorted(copies.items()):
+        for cell in pairs[contig]:
+            contigs[cell].append(contig)
+        cost = length**alpha / divisor
+        for a in (Counter(bins_a) - Counter(a for a, _ in pairs[contig])).elements():
+            errors.append(Error("extra", names[0][a], None, (contig,), cost))
+        for b in (Counter(bins_b) - Counter(b for _, b in pairs[contig])).elements():
+            errors.append(Error("missing", None, names[1][b], (contig,), cost))
+    cells = {cell: sum(copies[c].length_bp for c in contigs[cell]) for cell in sorted(contigs)}
+    kinds: tuple[Kind, Kind] = ("split", "join")
+    for side, kind in enumerate(kinds):
+        for a, b in _minor_cells(cells, side):
+            cost = cells[a, b] ** alpha / divisor
+            errors.append(Error(kind, names[0][a], names[1][b], tuple(contigs[a, b]), cost))
+    return tuple(sorted(errors, key=lambda error: -error.cost))
