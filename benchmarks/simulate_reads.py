@@ -16,9 +16,13 @@ def simulate_reads(
     repeat_bp: int = 600,
     copies: int = 2,
     error_rate: float = 0.002,
+    tailed: float = 0,
     seed: int = 0,
 ) -> tuple[list[bytes], NDArray[np.intp]]:
-    """Return shuffled reads from both strands, with substitutions, and the genome of each."""
+    """Return shuffled reads from both strands, with substitutions, and the genome of each.
+
+    The given share of reads is tailed: up to four fifths of each turn into poly-G.
+    """
     random = np.random.default_rng(seed)
     repeat = random.integers(4, size=repeat_bp, dtype=np.uint8)
     counts = [round(depth * genome_bp / read_bp) for depth in depths]
@@ -34,5 +38,7 @@ def simulate_reads(
     errors = random.integers(reads.size, size=random.binomial(reads.size, error_rate))
     reads.flat[errors] = (reads.flat[errors] + random.integers(1, 4, size=len(errors))) % 4
     order = random.permutation(len(reads))
+    for read in order[: round(tailed * len(reads))]:
+        reads[read, random.integers(read_bp // 5, read_bp) :] = b"ACGT".index(b"G")
     genomes = np.arange(len(depths)).repeat(counts)
     return [BASES[read].tobytes() for read in reads[order]], genomes[order]

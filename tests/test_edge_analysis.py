@@ -45,6 +45,7 @@ def test_table_s1_after_column_is_the_subgraph_left_connected():
         {"seed": 100},
         {"seed": 101, "genome_bp": 30_000, "depths": (25, 35, 50)},
         {"seed": 102, "depths": (20, 100), "error_rate": 0.004, "repeat_bp": 300},
+        {"seed": 104, "genome_bp": 40_000, "tailed": 0.03},
     ],
 )
 def test_defaults_part_genomes_that_share_a_repeat(recipe):

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from binstore.clame.graph import Graph, Integers
+from binstore.clame.graph import Counts, Graph, Integers
 from binstore.clame.mending import UNBINNED, adopt_neighbours, mend
 from binstore.metrics.mad import Filtered, Floats, Indices, Round, Rule, mad_filter
+
+LOG_UNITS = 1 << 30  # Logarithms are summed as integers, so that their order does not matter.
 
 
 @dataclass(frozen=True)
@@ -14,7 +16,7 @@ class Method:
     """How to bin a graph."""
 
     rule: Rule
-    smooth: bool  # Filter the mean edge count of a read's neighbours, which errors barely lower.
+    smooth: bool  # Filter the edge counts of a read's neighbours instead of its own.
     mend: bool  # Drop bins that are repeats, rejoin pieces of a genome and adopt stray reads.
 
 
@@ -38,9 +40,7 @@ class Analysis:
 def analyse_edges(graph: Graph, method: Method) -> Analysis:
     """Filter every connected subgraph, then those of the outliers, until no more bins form."""
     degrees = graph.degrees()
-    values = degrees.astype(np.float64)
-    if method.smooth:
-        values = graph.neighbour_sums(degrees) / np.maximum(values, 1)
+    values = _smoothed(graph, degrees) if method.smooth else degrees.astype(np.float64)
     rounds = _drain_pool(graph, values, method.rule)
     finished = [place for place, each in enumerate(rounds) if each.kept]
     bins = np.full(len(degrees), UNBINNED)
@@ -53,6 +53,17 @@ def analyse_edges(graph: Graph, method: Method) -> Analysis:
     ranks = _rank_by_size(bins)
     bin_of_round = dict(zip(finished, _relabel(fates, ranks).tolist(), strict=True))
     return Analysis(_relabel(bins, ranks), degrees, values, rounds, bin_of_round)
+
+
+def _smoothed(graph: Graph, degrees: Counts) -> Floats:
+    """Return the geometric mean of each read's neighbours' edge counts, or 0 if it has none.
+
+    A read with errors has few edges of its own, so it would pass for part of a shallow genome. An
+    arithmetic mean would let one neighbour with a poly-G tail outweigh all the others.
+    """
+    counts = np.maximum(degrees, 1)
+    logs = np.rint(np.log(counts) * LOG_UNITS).astype(np.int64)
+    return np.where(degrees > 0, np.exp(graph.neighbour_sums(logs) / counts / LOG_UNITS), 0)
 
 
 def _drain_pool(graph: Graph, values: Floats, rule: Rule) -> list[Round]:

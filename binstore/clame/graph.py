@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 Integers = NDArray[np.integer]
 Counts = NDArray[np.int64]
 
-SKELETON_EDGES_PER_READ = 2
+SKELETON_EDGES_PER_NODE = 2
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,13 @@ class Graph:
 
     def subgraphs(self, reads: Integers) -> Integers:
         """Label the given reads by the connected subgraphs that they form without the others."""
-        rows = self.edges[reads]
-        place = np.full(len(self.crowd), -1, np.int32)
-        place[reads] = np.arange(len(reads))
-        some = place[reads].repeat(np.diff(rows.indptr))
-        others = place.take(rows.indices)
-        # A few edges a read connect nearly everything, and leave little for the rest to do.
-        step = len(some) // (SKELETON_EDGES_PER_READ * len(reads) + 1) + 1
-        labels: Integers = np.arange(len(reads), dtype=np.int32)
-        for pairs in (self._crowd_pairs(reads), (some[::step], others[::step]), (some, others)):
-            labels = _merge(labels, *pairs)
-        return labels
+        crowds, crowd = np.unique(self.crowd[reads], return_inverse=True)
+        present = np.isin(np.arange(self.links.shape[0]), crowds)
+        linked = (self.links @ present)[self.crowd[reads]]
+        by_crowd = _spread(self.links, crowds, np.arange(len(crowds), dtype=np.int32))[crowd]
+        # A read whose crowd has no link left starts out alone.
+        alone = len(crowds) + np.arange(len(reads), dtype=np.int32)
+        return _spread(self.edges, reads, np.where(linked, by_crowd, alone))
 
     def contacts(self, labels: Integers) -> csr_array:
         """Return a symmetric table of which labels, one per read, have an edge between them."""
@@ -70,20 +66,19 @@ class Graph:
         one_way = triu(touching + touching.T + crowds @ self.links @ crowds.T, 1, "csr")
         return one_way + one_way.T
 
-    def _crowd_pairs(self, reads: Integers) -> tuple[Integers, Integers]:
-        """Return few pairs of places in reads that connect them as their crowds' links do."""
-        crowds, delegates, crowd = np.unique(self.crowd[reads], True, True)
-        links = self.links[crowds][:, crowds]
-        some, others = links.nonzero()
-        linked = np.flatnonzero(np.diff(links.indptr)[crowd])
-        return np.append(delegates[some], linked), delegates[np.append(others, crowd[linked])]
 
-
-def _merge(labels: Integers, some: Integers, others: Integers) -> Integers:
-    """Give joined places one label. A pair whose other place is -1 joins nothing."""
-    left, right = labels.take(some), labels.take(others)
-    apart = np.flatnonzero((left != right) & (others >= 0))
-    return connect(len(labels), left[apart], right[apart])[labels]
+def _spread(table: csr_array, nodes: Integers, labels: Integers) -> Integers:
+    """Merge the labels of those nodes that the table joins. The new labels count from 0."""
+    rows = table[nodes]
+    # A few edges a node connect nearly everything, and leave little for the rest to do.
+    for step in (rows.nnz // (SKELETON_EDGES_PER_NODE * len(nodes) + 1) + 1, 1):
+        label_of = np.full(table.shape[0], -1, np.int32)
+        label_of[nodes] = labels
+        some = labels.repeat(np.diff(-(-rows.indptr // step)))
+        others = label_of.take(rows.indices[::step])
+        apart = np.flatnonzero((some != others) & (others >= 0))
+        labels = connect(int(labels.max(initial=0)) + 1, some[apart], others[apart])[labels]
+    return np.unique(labels, return_inverse=True)[1].astype(np.int32)
 
 
 def connect(n_nodes: int, some: Integers, others: Integers) -> Integers:
