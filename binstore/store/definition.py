@@ -1,0 +1,71 @@
+"""Creating a database from the files in schema/, and recognising one."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from binstore import __version__
+from binstore.errors import BinstoreError
+from binstore.metrics.catalog import METRICS
+from binstore.store.session import Session, literal
+
+FORMAT_VERSION = 1
+
+
+def create(session: Session) -> None:
+    """Define the tables and views in an empty database."""
+    for folder in ("tables", "views"):
+        for name in sorted(entry.name for entry in (files("binstore.schema") / folder).iterdir()):
+            session.script("binstore.schema", f"{folder}/{name}")
+    session.insert(
+        "_store.meta", [{"format_version": FORMAT_VERSION, "binstore_version": __version__}]
+    )
+    session.insert(
+        "_store.metric",
+        [{"position": n, **metric._asdict()} for n, metric in enumerate(METRICS.values())],
+    )
+    _spread_comments(session)
+
+
+def _spread_comments(session: Session) -> None:
+    """Give a column without a comment that of its metric, or of its namesake in the tables."""
+    columns = session.rows(
+        """SELECT schema_name, table_name, column_name, comment FROM duckdb_columns()
+        WHERE database_name = current_database() AND NOT internal
+        ORDER BY table_oid, column_index"""
+    )
+    stored = {name: text for schema, _, name, text in columns[::-1] if text and schema == "_store"}
+    defined = {name: metric.definition for name, metric in METRICS.items()}
+    statements = []
+    for schema, table, name, comment in columns:
+        # Single bins and genomes have a purity and a completeness of their own.
+        glossary = defined | stored if table in ("bins", "genomes") else stored | defined
+        if not comment and name in glossary:
+            statements.append(
+                f'COMMENT ON COLUMN {schema}.{table}."{name}" IS {literal(glossary[name])};'
+            )
+    session.run("".join(statements))
+
+
+def stored_version(session: Session, path: Path) -> int:
+    """Return the format version of a binstore database that this release can read."""
+    is_binstore = session.value(
+        """SELECT true FROM duckdb_tables()
+        WHERE database_name = current_database()
+            AND schema_name = '_store' AND table_name = 'meta'"""
+    )
+    if not is_binstore:
+        raise foreign_file(path)
+    version, release = session.rows("SELECT format_version, binstore_version FROM _store.meta")[0]
+    if version > FORMAT_VERSION:
+        raise BinstoreError(
+            f"{path} has format version {version}, from binstore {release}, "
+            f"and binstore {__version__} reads up to version {FORMAT_VERSION}",
+            "Upgrade binstore to open it.",
+        )
+    return int(version)
+
+
+def foreign_file(path: Path) -> BinstoreError:
+    return BinstoreError(
+        f"{path} is not a binstore database", "It was left as it is. Give another file with --db."
+    )

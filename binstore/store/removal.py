@@ -1,0 +1,80 @@
+"""Deleting rows together with everything that hangs on them.
+
+Tables name their owner by column, so a new table needs no code here.
+"""
+
+from collections.abc import Sequence
+
+from binstore.store.session import Session
+
+BINNING_KEYS = ("binning_id", "binning_a", "binning_b")
+
+
+def table_columns(session: Session, database: str = "binstore") -> dict[str, list[str]]:
+    """Return the columns of each stored table, by table name."""
+    return dict(
+        session.rows(
+            """SELECT table_name, list(column_name ORDER BY column_index)
+            FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (database_name, table_oid)
+            WHERE database_name = $database AND schema_name = '_store'
+            GROUP BY table_name ORDER BY table_name""",
+            database=database,
+        )
+    )
+
+
+def delete_owned(
+    session: Session,
+    keys: Sequence[str],
+    owners: Sequence[object],
+    *,
+    scores_only: bool = False,
+    scoring: str | None = None,
+) -> None:
+    """Delete the rows whose key column holds one of the owners, or only their scores."""
+    if not owners:
+        return
+    session.run("CREATE OR REPLACE TEMP TABLE doomed AS SELECT unnest($ids) AS id", ids=owners)
+    of_scoring = "AND coalesce(scoring = $scoring, true)" if scores_only else ""
+    for table, columns in table_columns(session).items():
+        for key in set(keys) & set(columns):
+            if "scoring" in columns or not scores_only:
+                session.run(
+                    f'DELETE FROM _store."{table}" WHERE {key} IN (FROM doomed) {of_scoring}',
+                    scoring=scoring,
+                )
+
+
+def forget_scores(session: Session, binnings: Sequence[int], scoring: str | None = None) -> None:
+    """Drop what was computed for the binnings, so that they wait to be scored again."""
+    delete_owned(session, BINNING_KEYS, binnings, scores_only=True, scoring=scoring)
+
+
+def delete_binnings(session: Session, binnings: Sequence[int]) -> None:
+    """Delete binnings, the scores that rest on them, and the contigs that only they named."""
+    if not binnings:
+        return
+    session.run("CREATE OR REPLACE TEMP TABLE leaving AS SELECT unnest($ids) AS id", ids=binnings)
+    judged = "SELECT binning_id FROM _store.named_binning WHERE truth_id IN (FROM leaving)"
+    forget_scores(session, session.column(judged))
+    orphans = session.column(
+        """WITH staying AS (
+            SELECT binning_id, role FROM _store.binning
+            WHERE binning_id NOT IN (FROM leaving) AND sample_id IN (
+                SELECT sample_id FROM _store.binning WHERE binning_id IN (FROM leaving))
+        ),
+        -- The truth names nearly all contigs, which spares a look at the other runs.
+        unlabelled AS MATERIALIZED (
+            SELECT DISTINCT contig_id FROM _store.membership
+            ANTI JOIN (FROM _store.membership JOIN staying USING (binning_id) WHERE role != 'run')
+                USING (contig_id)
+            WHERE binning_id IN (FROM leaving)
+        )
+        FROM unlabelled
+        ANTI JOIN (
+            FROM _store.membership JOIN staying USING (binning_id)
+            SEMI JOIN unlabelled USING (contig_id)
+        ) USING (contig_id)"""
+    )
+    delete_owned(session, ["contig_id"], orphans)
+    delete_owned(session, BINNING_KEYS, binnings)

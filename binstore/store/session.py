@@ -1,0 +1,110 @@
+"""Running SQL on an open database."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import duckdb.func
+
+from binstore.errors import require_known
+
+Record = dict[str, Any]
+
+
+class Session:
+    """A connection, and the one folder that its SQL may read and write.
+
+    Values reach SQL as ``$name`` parameters, never by formatting.
+    """
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, scratch: Path) -> None:
+        self.connection = connection
+        self.scratch = scratch
+
+    def run(self, sql: str, /, **values: object) -> duckdb.DuckDBPyConnection:
+        """Run one statement or several, and return the last one's result."""
+        for statement in self.connection.extract_statements(sql):
+            used = {name: values[name] for name in statement.named_parameters}
+            self.connection.execute(statement, used)
+        return self.connection
+
+    def script(self, package: str, name: str, /, **values: object) -> duckdb.DuckDBPyConnection:
+        """Run a .sql file of a package."""
+        return self.run(files(package).joinpath(name).read_text("utf-8"), **values)
+
+    def rows(self, sql: str, /, **values: object) -> list[tuple[Any, ...]]:
+        return self.run(sql, **values).fetchall()
+
+    def column(self, sql: str, /, **values: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, **values)]
+
+    def value(self, sql: str, /, **values: object) -> Any:
+        """Return the first field of the first row, or None without rows."""
+        return next(iter(self.column(sql, **values)), None)
+
+    def records(self, sql: str, /, **values: object) -> list[Record]:
+        return as_records(self.run(sql, **values))
+
+    def arrays(self, sql: str, /, **values: object) -> dict[str, Any]:
+        """Return each column as a numpy array."""
+        return self.run(sql, **values).fetchnumpy()
+
+    def insert(self, table: str, records: Sequence[Mapping[str, object]]) -> None:
+        """Add records that all have the same keys. Other columns take their defaults."""
+        if not records:
+            return
+        columns = self.run(f"FROM {table} LIMIT 0").description
+        types = {name: str(kind) for name, kind, *_ in columns}
+        # One JSON value is a hundred times faster than binding row by row, and needs no pandas.
+        self.run(
+            f"""INSERT INTO {table} BY NAME
+            SELECT unnest(from_json_strict($records, $shape), max_depth := 2)""",
+            records=json.dumps(records, default=str),
+            shape=json.dumps([{name: types[name] for name in records[0]}]),
+        )
+
+    def stage(self, name: str, columns: str, records: Sequence[Mapping[str, object]]) -> None:
+        """Make records a temporary table with the given column definitions."""
+        self.run(f"CREATE OR REPLACE TEMP TABLE {name} ({columns})")
+        self.insert(name, records)
+
+    def define_function(
+        self, name: str, function: Callable[..., object], takes: Sequence[str], gives: str
+    ) -> None:
+        """Make a Python function callable from SQL. It is given NULL as None, and may return it."""
+        self.connection.create_function(
+            name,
+            function,
+            [duckdb.sqltype(kind) for kind in takes],
+            duckdb.sqltype(gives),
+            null_handling=duckdb.func.FunctionNullHandling.SPECIAL,
+        )
+
+    def require(self, **names: str | None) -> None:
+        """Refuse a dataset, sample, run or scoring, if given, that the database does not hold."""
+        for what, name in names.items():
+            if name is not None:
+                table = "_store.scoring" if what == "scoring" else f"{what}s"
+                known = self.column(
+                    f"""SELECT DISTINCT {what} FROM {table}
+                    WHERE coalesce(dataset = $dataset, true) ORDER BY ALL""",
+                    dataset=None if what == "dataset" else names.get("dataset"),
+                )
+                require_known(what, name, known)
+
+
+def as_records(result: duckdb.DuckDBPyConnection) -> list[Record]:
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def literal(text: str | Path) -> str:
+    """Quote text for the few statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,112 @@
+-- What was read from files. The views are the interface; _store changes only with the format version.
+--
+-- There are no key constraints, whose indexes would cost more than the load itself; the tests check
+-- the keys. Removing, rescoring and merging find a row's owner by column name: dataset, sample_id,
+-- binning_id (or binning_a and binning_b), contig_id and scoring.
+
+CREATE SCHEMA _store;
+
+CREATE TABLE _store.meta (format_version INTEGER NOT NULL, binstore_version VARCHAR NOT NULL);
+COMMENT ON TABLE _store.meta IS 'One row, which marks the file as a binstore database.';
+COMMENT ON COLUMN _store.meta.format_version IS 'Version of the file format.';
+COMMENT ON COLUMN _store.meta.binstore_version IS 'The binstore release that defined the tables.';
+
+CREATE TABLE _store.dataset (dataset VARCHAR NOT NULL, kind VARCHAR NOT NULL);
+COMMENT ON TABLE _store.dataset IS 'One row per dataset.';
+COMMENT ON COLUMN _store.dataset.dataset IS 'Name of the dataset.';
+COMMENT ON COLUMN _store.dataset.kind IS 'What the bins stand for: genome, plasmid or taxon.';
+
+CREATE TABLE _store.sample (
+    sample_id INTEGER NOT NULL,
+    dataset VARCHAR NOT NULL,
+    sample VARCHAR NOT NULL,
+    metadata MAP(VARCHAR, VARCHAR) NOT NULL DEFAULT MAP {}
+);
+COMMENT ON TABLE _store.sample IS 'One row per sample: an assembly or a read set.';
+COMMENT ON COLUMN _store.sample.sample_id IS 'Key of the sample.';
+COMMENT ON COLUMN _store.sample.sample IS 'Name of the sample, unique in its dataset.';
+COMMENT ON COLUMN _store.sample.metadata IS 'What the user says about the sample, as text by name.';
+
+CREATE TABLE _store.contig (
+    sample_id INTEGER NOT NULL,
+    contig_id INTEGER NOT NULL,
+    contig VARCHAR NOT NULL,
+    length BIGINT,
+    coverage DOUBLE,
+    gc DOUBLE
+);
+COMMENT ON TABLE _store.contig IS 'One row per contig (or read) that any file of a sample names.';
+COMMENT ON COLUMN _store.contig.contig_id IS 'Key of the contig across all samples. Its order means nothing.';
+COMMENT ON COLUMN _store.contig.contig IS 'Name of the contig, up to the first space.';
+COMMENT ON COLUMN _store.contig.length IS 'Length in bp; NULL if no file gave it.';
+COMMENT ON COLUMN _store.contig.coverage IS 'Mean read depth, from a depth table or an assembly graph.';
+COMMENT ON COLUMN _store.contig.gc IS 'Share of G and C among the bases A, C, G and T, 0 to 1.';
+
+CREATE TABLE _store.binning (
+    binning_id INTEGER NOT NULL,
+    sample_id INTEGER NOT NULL,
+    role VARCHAR NOT NULL,
+    run VARCHAR NOT NULL,
+    failed BOOLEAN NOT NULL DEFAULT false,
+    tool VARCHAR,
+    version VARCHAR,
+    parameters MAP(VARCHAR, VARCHAR) NOT NULL DEFAULT MAP {},
+    parent VARCHAR,
+    wall_seconds DOUBLE,
+    cpu_seconds DOUBLE,
+    memory_mib DOUBLE,
+    has_lengths BOOLEAN NOT NULL DEFAULT false,
+    format VARCHAR,
+    source_path VARCHAR,
+    source_sha256 VARCHAR,
+    fingerprint VARCHAR,
+    n_siblings INTEGER NOT NULL DEFAULT 1,
+    ingested_at TIMESTAMP NOT NULL
+);
+COMMENT ON TABLE _store.binning IS 'One row per sample, role and run. A replaced binning gets a new key.';
+COMMENT ON COLUMN _store.binning.binning_id IS 'Key of the binning.';
+COMMENT ON COLUMN _store.binning.role IS 'run, truth, or contigs: a list of the whole assembly, kept as one bin.';
+COMMENT ON COLUMN _store.binning.run IS 'Label of the run. The same label in several samples is the same run.';
+COMMENT ON COLUMN _store.binning.failed IS 'The tool was run and gave no result.';
+COMMENT ON COLUMN _store.binning.tool IS 'Name of the binner.';
+COMMENT ON COLUMN _store.binning.version IS 'Version of the binner.';
+COMMENT ON COLUMN _store.binning.parameters IS 'Free parameters of the run, as text by name.';
+COMMENT ON COLUMN _store.binning.parent IS 'The run that this one was refined from.';
+COMMENT ON COLUMN _store.binning.wall_seconds IS 'Elapsed time of the run, in seconds.';
+COMMENT ON COLUMN _store.binning.cpu_seconds IS 'User and system time of the run, in seconds.';
+COMMENT ON COLUMN _store.binning.memory_mib IS 'Peak resident memory of the run, in MiB.';
+COMMENT ON COLUMN _store.binning.has_lengths IS 'The source gave lengths, which later files must agree with.';
+COMMENT ON COLUMN _store.binning.format IS 'The format that the source was read as.';
+COMMENT ON COLUMN _store.binning.source_path IS 'The file or folder that was read.';
+COMMENT ON COLUMN _store.binning.source_sha256 IS 'SHA-256 of the file, or of the names and hashes of a folder''s bins.';
+COMMENT ON COLUMN _store.binning.fingerprint IS 'Hash of the source and of how it was read, to skip unchanged input.';
+COMMENT ON COLUMN _store.binning.n_siblings IS 'How many binnings the source held.';
+COMMENT ON COLUMN _store.binning.ingested_at IS 'When the source was read, in UTC.';
+
+CREATE TABLE _store.bin (
+    binning_id INTEGER NOT NULL,
+    bin_id INTEGER NOT NULL,
+    bin VARCHAR NOT NULL,
+    taxon VARCHAR,
+    estimated_completeness DOUBLE,
+    estimated_contamination DOUBLE,
+    attributes MAP(VARCHAR, VARCHAR)
+);
+COMMENT ON TABLE _store.bin IS 'One row per bin of a binning. The bins of a truth are its genomes.';
+COMMENT ON COLUMN _store.bin.bin_id IS 'Number of the bin in its binning, rising in byte order of the names.';
+COMMENT ON COLUMN _store.bin.bin IS 'Name of the bin.';
+COMMENT ON COLUMN _store.bin.taxon IS 'The taxon that the file gives all contigs of the bin.';
+COMMENT ON COLUMN _store.bin.estimated_completeness IS 'Completeness according to CheckM or CheckM2, 0 to 1.';
+COMMENT ON COLUMN _store.bin.estimated_contamination IS 'Contamination according to CheckM or CheckM2, as a fraction.';
+COMMENT ON COLUMN _store.bin.attributes IS 'What the user says about a genome, such as its group, as text by name.';
+
+CREATE TABLE _store.membership (
+    binning_id INTEGER NOT NULL,
+    bin_id INTEGER NOT NULL,
+    contig_id INTEGER NOT NULL,
+    copies INTEGER NOT NULL,
+    is_first BOOLEAN NOT NULL
+);
+COMMENT ON TABLE _store.membership IS 'One row per contig in a bin.';
+COMMENT ON COLUMN _store.membership.copies IS 'How often the bin lists the contig; 1 except in plasmid datasets.';
+COMMENT ON COLUMN _store.membership.is_first IS 'This is the first, by name, of the contig''s bins in the binning.';

@@ -1,0 +1,145 @@
+-- What is computed from the inputs. It is stored so that the views work without binstore.
+-- Columns named after a metric take their comment from its declaration.
+
+CREATE TABLE _store.metric (
+    position INTEGER NOT NULL,
+    metric VARCHAR NOT NULL,
+    label VARCHAR NOT NULL,
+    definition VARCHAR NOT NULL,
+    minimum DOUBLE,
+    maximum DOUBLE,
+    better VARCHAR,
+    kinds VARCHAR[] NOT NULL
+);
+COMMENT ON TABLE _store.metric IS 'One row per metric.';
+COMMENT ON COLUMN _store.metric.position IS 'Order in which to list it.';
+COMMENT ON COLUMN _store.metric.metric IS 'Name of the metric, which is its column in the views.';
+COMMENT ON COLUMN _store.metric.label IS 'Short title for tables and charts.';
+COMMENT ON COLUMN _store.metric.definition IS 'The formula in words.';
+COMMENT ON COLUMN _store.metric.minimum IS 'Lowest possible value.';
+COMMENT ON COLUMN _store.metric.maximum IS 'Highest possible value; NULL for counts.';
+COMMENT ON COLUMN _store.metric.better IS 'higher or lower; NULL if the metric only describes.';
+COMMENT ON COLUMN _store.metric.kinds IS 'The kinds of dataset that have it.';
+
+CREATE TABLE _store.scoring (
+    scoring VARCHAR NOT NULL,
+    dataset VARCHAR,
+    min_length BIGINT NOT NULL DEFAULT 0,
+    alpha DOUBLE NOT NULL DEFAULT 0.5,
+    drop_smallest DOUBLE NOT NULL DEFAULT 0,
+    excluded_genomes VARCHAR[] NOT NULL DEFAULT [],
+    selected_genomes VARCHAR[],
+    truth_rank VARCHAR
+);
+COMMENT ON TABLE _store.scoring IS 'One row per named set of settings. A row without a dataset is for all others, present and future.';
+COMMENT ON COLUMN _store.scoring.scoring IS 'Name of the scoring: a set of settings.';
+COMMENT ON COLUMN _store.scoring.min_length IS 'Shorter contigs leave the truth and the runs.';
+COMMENT ON COLUMN _store.scoring.alpha IS 'In the dissimilarity, a length weighs length^alpha.';
+COMMENT ON COLUMN _store.scoring.drop_smallest IS 'Percentage of the binned bp whose smallest bins leave avg_purity and the recovered genomes.';
+COMMENT ON COLUMN _store.scoring.excluded_genomes IS 'Genomes that leave the CAMI scores, with the bins that they lead.';
+COMMENT ON COLUMN _store.scoring.selected_genomes IS 'If not NULL, all other genomes are excluded.';
+COMMENT ON COLUMN _store.scoring.truth_rank IS 'If not NULL, the genomes of one taxon at this rank count as one.';
+
+INSERT INTO _store.scoring (scoring) VALUES ('default');
+
+CREATE TABLE _store.overlap (
+    scoring VARCHAR NOT NULL,
+    binning_id INTEGER NOT NULL,
+    bin_id INTEGER NOT NULL,
+    genome_id INTEGER NOT NULL,
+    shared_seq BIGINT NOT NULL,
+    shared_bp BIGINT NOT NULL
+);
+COMMENT ON TABLE _store.overlap IS 'One row per non-zero cell of a run''s contingency table with the truth.';
+COMMENT ON COLUMN _store.overlap.genome_id IS 'Number of the genome in genome_score.';
+COMMENT ON COLUMN _store.overlap.shared_seq IS 'Contigs that the bin and the genome share.';
+COMMENT ON COLUMN _store.overlap.shared_bp IS 'Base pairs that the bin and the genome share.';
+
+CREATE TABLE _store.bin_score (
+    scoring VARCHAR NOT NULL,
+    binning_id INTEGER NOT NULL,
+    bin_id INTEGER NOT NULL,
+    size_seq BIGINT NOT NULL,
+    size_bp BIGINT,
+    judged_seq BIGINT NOT NULL,
+    judged_bp BIGINT,
+    genome_id INTEGER,
+    shared_seq BIGINT NOT NULL,
+    shared_bp BIGINT NOT NULL,
+    purity_seq DOUBLE,
+    purity_bp DOUBLE,
+    completeness_seq DOUBLE,
+    completeness_bp DOUBLE,
+    contamination_bp DOUBLE,
+    excluded BOOLEAN NOT NULL,
+    dropped BOOLEAN NOT NULL,
+    quality VARCHAR
+);
+COMMENT ON TABLE _store.bin_score IS 'One row per scoring and bin, with the genome that gives it most bp.';
+COMMENT ON COLUMN _store.bin_score.size_seq IS 'Contigs in the bin.';
+COMMENT ON COLUMN _store.bin_score.size_bp IS 'Base pairs in the bin; NULL if a length is unknown.';
+COMMENT ON COLUMN _store.bin_score.judged_seq IS 'Contigs of the bin whose origin is known: those in the truth, or all in plasmid datasets.';
+COMMENT ON COLUMN _store.bin_score.judged_bp IS 'Base pairs of those contigs.';
+COMMENT ON COLUMN _store.bin_score.purity_seq IS 'shared_seq over judged_seq, 0 to 1.';
+COMMENT ON COLUMN _store.bin_score.purity_bp IS 'shared_bp over judged_bp, 0 to 1.';
+COMMENT ON COLUMN _store.bin_score.completeness_seq IS 'shared_seq over the contigs of the genome, 0 to 1.';
+COMMENT ON COLUMN _store.bin_score.completeness_bp IS 'shared_bp over the size of the genome, 0 to 1.';
+COMMENT ON COLUMN _store.bin_score.contamination_bp IS '1 - purity_bp.';
+COMMENT ON COLUMN _store.bin_score.excluded IS 'The scoring excludes the genome.';
+COMMENT ON COLUMN _store.bin_score.dropped IS 'The scoring drops the bin as one of the smallest.';
+COMMENT ON COLUMN _store.bin_score.quality IS 'high (over 90% complete, under 5% contaminated), medium (50% and 10%) or low; NULL if the bin does not count.';
+
+CREATE TABLE _store.genome_score (
+    scoring VARCHAR NOT NULL,
+    binning_id INTEGER NOT NULL,
+    genome_id INTEGER NOT NULL,
+    genome VARCHAR NOT NULL,
+    size_seq BIGINT NOT NULL,
+    size_bp BIGINT NOT NULL,
+    bin_id INTEGER,
+    shared_seq BIGINT NOT NULL,
+    shared_bp BIGINT NOT NULL,
+    n_bins INTEGER NOT NULL,
+    excluded BOOLEAN NOT NULL
+);
+COMMENT ON TABLE _store.genome_score IS 'One row per scoring, run and genome, with the bin that holds most of its bp.';
+COMMENT ON COLUMN _store.genome_score.genome IS 'Name of the genome, or of the plasmid, in the truth.';
+COMMENT ON COLUMN _store.genome_score.size_seq IS 'Contigs of the genome.';
+COMMENT ON COLUMN _store.genome_score.size_bp IS 'Base pairs of the genome.';
+COMMENT ON COLUMN _store.genome_score.n_bins IS 'Bins that hold a part of the genome.';
+
+CREATE TABLE _store.score (
+    scoring VARCHAR NOT NULL,
+    binning_id INTEGER NOT NULL,
+    n_bins BIGINT,
+    sample_f1_bp DOUBLE, sample_f1_seq DOUBLE,
+    purity_bp DOUBLE, purity_seq DOUBLE,
+    completeness_bp DOUBLE, completeness_seq DOUBLE,
+    accuracy_bp DOUBLE, accuracy_seq DOUBLE,
+    misclassification_bp DOUBLE, misclassification_seq DOUBLE,
+    binned_bp DOUBLE, binned_seq DOUBLE,
+    unlabelled_bp DOUBLE, unlabelled_seq DOUBLE,
+    high_quality_genomes BIGINT, medium_quality_genomes BIGINT,
+    avg_f1_bp DOUBLE, avg_f1_seq DOUBLE,
+    avg_purity_bp DOUBLE, avg_purity_seq DOUBLE,
+    avg_purity_sem_bp DOUBLE, avg_purity_sem_seq DOUBLE,
+    avg_completeness_bp DOUBLE, avg_completeness_seq DOUBLE,
+    avg_completeness_sem_bp DOUBLE, avg_completeness_sem_seq DOUBLE,
+    cami1_f1_bp DOUBLE, cami1_f1_seq DOUBLE,
+    cami1_completeness_bp DOUBLE, cami1_completeness_seq DOUBLE,
+    cami1_completeness_sem_bp DOUBLE, cami1_completeness_sem_seq DOUBLE,
+    ari_bp DOUBLE, ari_seq DOUBLE,
+    nmi_bp DOUBLE, nmi_seq DOUBLE,
+    rand_bp DOUBLE, rand_seq DOUBLE,
+    f1_bp DOUBLE, f1_seq DOUBLE,
+    precision_bp DOUBLE, precision_seq DOUBLE,
+    recall_bp DOUBLE, recall_seq DOUBLE,
+    pairs_tp BIGINT, pairs_fp BIGINT, pairs_fn BIGINT, pairs_tn BIGINT,
+    dissimilarity DOUBLE, dissimilarity_lower DOUBLE, proven BOOLEAN,
+    splits DOUBLE, joins DOUBLE, extra DOUBLE, missing DOUBLE, surplus DOUBLE,
+    plasmid_f1_bp DOUBLE, plasmid_f1_seq DOUBLE,
+    plasmid_precision_bp DOUBLE, plasmid_precision_seq DOUBLE,
+    plasmid_recall_bp DOUBLE, plasmid_recall_seq DOUBLE
+);
+COMMENT ON TABLE _store.score IS 'One row per scoring and run that did not fail. A run without one is waiting to be scored.';
+COMMENT ON COLUMN _store.score.proven IS 'The dissimilarity is proven optimal. If false, it is only an upper bound.';

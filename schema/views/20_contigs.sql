@@ -1,0 +1,6 @@
+CREATE VIEW contigs AS
+SELECT dataset, sample, contig, length, coverage, gc
+FROM _store.contig
+JOIN _store.sample USING (sample_id);
+
+COMMENT ON VIEW contigs IS 'One row per contig that any file of a sample names.';

@@ -1,0 +1,16 @@
+CREATE VIEW runs AS
+SELECT
+    dataset, sample, run,
+    CASE
+        WHEN failed THEN 'failed'
+        WHEN binning_id IN (SELECT binning_id FROM _store.bin) THEN 'ok'
+        ELSE 'empty'
+    END AS status,
+    tool, version, parameters, parent, wall_seconds, cpu_seconds, memory_mib,
+    format, source_path, source_sha256, ingested_at
+FROM _store.named_binning
+WHERE role = 'run'
+ORDER BY dataset, sample, run;
+
+COMMENT ON VIEW runs IS 'One row per run and sample.';
+COMMENT ON COLUMN runs.status IS 'ok, empty (it finished without a bin) or failed (it gave no result).';

@@ -1,0 +1,4 @@
+CREATE VIEW _store.ranked_score AS
+SELECT NULL::VARCHAR AS taxon_rank, * FROM scores;
+
+COMMENT ON VIEW _store.ranked_score IS 'One row per run, sample, scoring and taxonomic rank: all that can be ranked.';

@@ -1,0 +1,43 @@
+CREATE VIEW _store.run_summary AS
+WITH attempts AS (
+    SELECT
+        dataset, run,
+        string_agg(DISTINCT tool, ', ' ORDER BY tool) AS tool,
+        string_agg(DISTINCT version, ', ' ORDER BY version) AS version,
+        count(*) AS n_attempted,
+        count_if(status = 'empty')::BIGINT AS n_empty,
+        count_if(status = 'failed')::BIGINT AS n_failed,
+        min(parent) AS parent,
+        favg(wall_seconds) AS wall_seconds,
+        favg(cpu_seconds) AS cpu_seconds,
+        max(memory_mib) AS memory_mib
+    FROM runs
+    SEMI JOIN (FROM _store.named_binning WHERE role = 'truth') USING (dataset, sample)
+    GROUP BY dataset, run
+),
+
+means AS (
+    SELECT
+        dataset, scoring, taxon_rank, run, bool_and(proven) AS proven,
+        favg(COLUMNS(* EXCLUDE (dataset, sample, run, scoring, taxon_rank, proven)))
+    FROM _store.ranked_score
+    GROUP BY dataset, scoring, taxon_rank, run
+)
+
+SELECT
+    ranked.*, kind, tool, version,
+    n_truths AS n_samples, n_empty, n_failed, n_truths - n_attempted AS n_missing,
+    parent, wall_seconds, cpu_seconds, memory_mib,
+    means.* EXCLUDE (dataset, scoring, taxon_rank, run)
+FROM (SELECT DISTINCT dataset, scoring, taxon_rank, run FROM _store.ranking) AS ranked
+JOIN datasets USING (dataset)
+JOIN attempts USING (dataset, run)
+LEFT JOIN means
+    ON (means.dataset, means.scoring, means.run) = (ranked.dataset, ranked.scoring, ranked.run)
+    AND means.taxon_rank IS NOT DISTINCT FROM ranked.taxon_rank;
+
+COMMENT ON VIEW _store.run_summary IS 'One row per row of the leaderboard: all that does not depend on the order.';
+COMMENT ON COLUMN _store.run_summary.n_samples IS 'Samples of the dataset that have a truth.';
+COMMENT ON COLUMN _store.run_summary.n_empty IS 'Samples in which the run finished without a bin.';
+COMMENT ON COLUMN _store.run_summary.n_failed IS 'Samples in which the run failed.';
+COMMENT ON COLUMN _store.run_summary.n_missing IS 'Samples for which the run was not ingested.';
