@@ -1,0 +1,1 @@
+"""Files in, rows out. The readers know nothing of the database."""

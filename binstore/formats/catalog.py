@@ -1,0 +1,193 @@
+"""The formats of memberships and lengths, declared as data.
+
+A column gives one of these fields: contig, bin, length, start and end (for a length), taxon,
+coverage and gc. Column names are written in lower case, without punctuation.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+Row = dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Format:
+    name: str
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Fields that the header must have, each with its accepted names, separated by spaces."""
+    optional: Mapping[str, str] = field(default_factory=dict)
+    order: tuple[str, ...] = ()
+    """The fields of a file without a header."""
+    first_row: str = ""
+    """Pattern of the first row that identifies a file without a header."""
+    file_name: str = ""
+    """Pattern of the name that the tool gives the file."""
+    separator: str = ""
+    """Set where the fields themselves hold separators."""
+    unbinned: tuple[str, ...] = ()
+    """Labels that are no bin for this tool, besides those that are no bin for any."""
+    kind: str | None = None
+    rewrite: Callable[[Row], Iterator[Row]] | None = None
+    """Turns a row into memberships, which may also name their sample and run."""
+
+
+def _mob_recon(row: Row) -> Iterator[Row]:
+    contig = row["contig"].removeprefix(row.get("file", "") + "|")
+    yield {
+        # Older releases join the description to the name.
+        "contig": re.sub(r"[_|]length=\d+.*", "", contig),
+        "bin": row["bin"] if row.get("molecule", "plasmid").lower() == "plasmid" else "",
+        "length": row.get("length", ""),
+    }
+
+
+def _plasbin_flow(row: Row) -> Iterator[Row]:
+    # Older releases double some tabs, so the contigs may be in any later column.
+    for item in row["last"].split(","):
+        contig, _, multiplicity = item.strip().rpartition(":")
+        if float(multiplicity) >= 1:
+            yield {"contig": contig, "bin": row["bin"]}
+
+
+def _hyasp(row: Row) -> Iterator[Row]:
+    links = (re.sub(r"[+-]$", "", link.strip()) for link in row["contig"].split(","))
+    return ({"contig": contig, "bin": row["bin"]} for contig in dict.fromkeys(links))
+
+
+def _nf_core(row: Row) -> Iterator[Row]:
+    yield {name: row[name] for name in ("contig", "bin", "sample", "run")}
+
+
+CONTIG_NAMES = (
+    "contig contigid contigname contigs sequenceid sequencename sequence seqid seqname seq "
+    "scaffold scaffoldid scaffoldname read readid readname rname node"
+)
+BIN_NAMES = (
+    "bin binid binname bins binnum cluster clusterid clustername mag magid "
+    "genome genomeid genomename group label"
+)
+LENGTH_NAMES = "length len contiglen contiglength lengthbp seqlen seqlength size"
+_DETAILS = {"length": LENGTH_NAMES, "taxon": "taxid"}
+_CONTIG_BIN = ("contig", "bin")
+
+CAMI = Format("cami", {"contig": "sequenceid"}, {"bin": "binid", **_DETAILS})
+TABLE = Format("table", {"contig": CONTIG_NAMES, "bin": BIN_NAMES}, _DETAILS)
+LENGTHS = Format(
+    "lengths",
+    {"contig": f"{CONTIG_NAMES} name id", "length": LENGTH_NAMES},
+    {"coverage": "coverage cov depth meandepth"},
+    order=("contig", "length"),
+)
+FASTA = Format("fasta")
+GFA = Format("gfa")
+HYASP_FASTA = Format("hyasp-fasta", file_name=r"^putative_plasmid_contigs\.fasta", kind="plasmid")
+CONCOCT = Format(
+    "concoct",
+    {"contig": "contigid", "bin": "clusterid"},
+    _DETAILS,
+    order=_CONTIG_BIN,
+    file_name=r"clustering_(gt\d+|merged)\.csv",
+)
+
+# The first whose header fits is taken.
+FORMATS = [
+    Format(
+        "camisim",
+        {"contig": "anonymouscontigid anonymousreadid", "bin": "genomeid"},
+        {"taxon": "taxid", "start": "startposition", "end": "endposition"},
+    ),
+    Format(
+        "nf-core",
+        {"sample": "assemblyid", "contig": "contigid", "run": "binner", "bin": "binid"},
+        file_name=r"contig_to_bin_map\.tsv",
+        rewrite=_nf_core,
+    ),
+    Format(
+        "mob-recon",
+        {"molecule": "moleculetype", "bin": "primaryclusterid", "contig": "contigid"},
+        {"length": "size"},
+        file_name=r"contig_report\.txt",
+        unbinned=("-",),
+        kind="plasmid",
+        rewrite=_mob_recon,
+    ),
+    Format(
+        "mob-recon-2",
+        {"file": "fileid", "bin": "clusterid", "contig": "contigid"},
+        {"length": "contiglength"},
+        kind="plasmid",
+        rewrite=_mob_recon,
+    ),
+    Format(
+        "gplas",
+        {"contig": "number", "bin": "bin component"},
+        {"length": "length"},
+        file_name=r"_results\.tab",
+        kind="plasmid",
+    ),
+    Format(
+        "plasbin-flow",
+        {"bin": "plsid", "flow": "flow"},
+        kind="plasmid",
+        rewrite=_plasbin_flow,
+    ),
+    Format(
+        "hyasp",
+        order=("bin", "contig"),
+        first_row=r"plasmid_\d+; ?[^;]+[+-]$",
+        separator=";",
+        kind="plasmid",
+        rewrite=_hyasp,
+    ),
+    Format(
+        "plaseval",
+        {"bin": "plasmid", "contig": "contig"},
+        {"length": LENGTH_NAMES},
+        order=("bin", "contig", "length"),
+        kind="plasmid",
+    ),
+    Format(
+        "metabat2",
+        {"contig": "contigname sequencename", "bin": "clusterid binnum"},
+        order=_CONTIG_BIN,
+        file_name=r"(?i)metabat|MemberMatrix",
+        unbinned=("0",),
+    ),
+    CONCOCT,
+    Format(
+        "vamb",
+        {"contig": "contigname", "bin": "clustername"},
+        order=("bin", "contig"),
+        file_name=r"(vae|aae_[yz])_clusters(_(un)?split)?\.tsv",
+    ),
+    Format("semibin2", order=_CONTIG_BIN, file_name=r"^contig_bins\.tsv"),
+    Format("das-tool", order=_CONTIG_BIN, file_name=r"DASTool_(contig|scaffolds)2bin"),
+    Format("comebin", order=_CONTIG_BIN, file_name=r"comebin_res\.tsv"),
+    Format("metabinner", order=_CONTIG_BIN, file_name=r"metabinner_result\.tsv"),
+    Format("solidbin", order=_CONTIG_BIN, file_name=r"(?i)solidbin|with_postprocess\.tsv"),
+    Format("graphbin", order=_CONTIG_BIN, file_name=r"graphbin2?_output\.csv"),
+    Format("binette", order=_CONTIG_BIN, file_name=r"final_contig_to_bin\.tsv"),
+    Format("metacoag", order=_CONTIG_BIN, file_name=r"contig_to_bin\.tsv"),
+    Format("contig-bin", order=(*_CONTIG_BIN, "length")),
+    Format("bin-contig", order=("bin", "contig", "length")),
+    TABLE,
+    Format(
+        "depth",
+        {"contig": "contigname", "length": "contiglen", "coverage": "totalavgdepth"},
+    ),
+    Format("fai", order=("contig", "length", "", "", "", ""), first_row=r"\S+(\t\d+){4,5}$"),
+    LENGTHS,
+]
+
+BY_NAME = {known.name: known for known in [CAMI, *FORMATS, FASTA, HYASP_FASTA, GFA]}
+
+COMPRESSED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?"
+SEQUENCE_SUFFIX = rf"\.(?:fa|fasta|fna|fas|fsa|fq|fastq){COMPRESSED}"
+
+NO_BIN = (
+    r"(?i)^(-1|chromosome|chromosomal|unclassified)?$|^chromosome" + SEQUENCE_SUFFIX + "$|"
+    r"(^|[._-])(unbinned|unbinned_contigs|unassigned|unclustered|noclass|tooshort|lowdepth)"
+    rf"(\.(\d+|pooled|remaining))?({SEQUENCE_SUFFIX})?$"
+)
+"""Labels and file names that are no bin for any tool. Both Python and DuckDB apply it."""

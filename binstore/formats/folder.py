@@ -1,0 +1,53 @@
+"""Finding a tool's result in its output folder."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from binstore.errors import InputError, examples
+from binstore.formats.catalog import BY_NAME, COMPRESSED, NO_BIN, SEQUENCE_SUFFIX
+
+_SEQUENCES = re.compile(rf"{SEQUENCE_SUFFIX}$", re.IGNORECASE)
+_NAME_LIST = re.compile(rf"(\.list|(?<=\.)\d+){COMPRESSED}$")  # CLAME, and MetaBAT's --onlyLabel
+_BY_PRODUCT = re.compile(r"\.(marker|seed)(\.|$)|\.(log|summary|exclude)$|BinInfo|\.abund")
+_PLASMID_RESULT = "|".join(
+    known.file_name for known in BY_NAME.values() if known.kind == "plasmid" and known.file_name
+)
+
+
+def has_sequence_suffix(path: Path) -> bool:
+    return bool(_SEQUENCES.search(path.name))
+
+
+def bin_name(file_name: str) -> str:
+    """Name a bin after its file.
+
+    >>> bin_name("out.001.fasta.gz"), bin_name("bin.7"), bin_name("reads_0.list")
+    ('out.001', 'bin.7', 'reads_0')
+    """
+    return _SEQUENCES.sub("", file_name).removesuffix(".list")
+
+
+def is_bin(path: Path) -> bool:
+    return not re.search(NO_BIN, bin_name(path.name)) and not _BY_PRODUCT.search(path.name)
+
+
+def result_files(folder: Path, entries: Sequence[Path]) -> tuple[list[Path], bool]:
+    """Pick a folder's result, and say whether it is a file per bin. It may well be empty."""
+    # A plasmid binner's FASTA files would not tell that they are plasmids; its report does.
+    reports = [path for path in entries if re.search(_PLASMID_RESULT, path.name)]
+    if len(reports) == 1:
+        return reports, False
+    candidates = [path for path in entries if is_bin(path)]
+    bins = [path for path in candidates if has_sequence_suffix(path)]
+    bins = bins or [path for path in candidates if _NAME_LIST.search(path.name) and path.is_file()]
+    if len(reports) > 1 or (candidates and not bins):
+        inside = sorted(reports or candidates, key=lambda path: not re.search("bin|clu", path.name))
+        raise InputError(
+            folder,
+            None,
+            f"this folder holds no FASTA bins, but {examples([path.name for path in inside], 6)}",
+            "Give the subfolder of bins, or the table of contigs and bins. "
+            "If the tool found no bin, give an empty file.",
+        )
+    return bins, True

@@ -1,0 +1,121 @@
+"""The one reader of FASTA and FASTQ, and the segments of GFA.
+
+It shares the text layer with the tables, and so knows the line of each record.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from binstore.errors import InputError
+from binstore.formats.text import MAX_SEQUENCE_LINE, Block, blocks, numbered_lines
+
+_IS_STRONG = bytes(byte in b"GCgc" for byte in range(256))
+_NOT_ACGT = bytes(byte for byte in range(256) if byte not in b"ACGTacgt")
+
+
+class Record(NamedTuple):
+    line: int
+    header: str
+    """The name and any description, without the leading > or @."""
+    text: str
+    """The sequence as it stands in the file, with its line breaks."""
+    length: int
+
+    @property
+    def name(self) -> str:
+        return self.header.partition(" ")[0]
+
+    @property
+    def bases(self) -> str:
+        return "".join(self.text.split())
+
+
+def read_sequences(path: Path) -> Iterator[Record]:
+    """Yield the records of a FASTA or FASTQ file. An empty file has none."""
+    content = blocks(path, MAX_SEQUENCE_LINE)
+    for block in content:
+        if start := re.search(r"^[^\s;#]", block.text, re.MULTILINE):
+            n_skipped = block.text.count("\n", 0, start.start())
+            first = Block(block.text[start.start() :], block.lines[n_skipped:])
+            if start[0] not in ">@":
+                cause = f"{first.text[:40].partition(chr(10))[0]!r} is not a FASTA or FASTQ header"
+                raise InputError(path, first.lines[0], cause, "Check that this is a sequence file.")
+            reader = _fasta if start[0] == ">" else _fastq
+            yield from reader(path, chain([first], content))
+
+
+def _fasta(path: Path, content: Iterable[Block]) -> Iterator[Record]:
+    # A record may span many blocks, so it is held back until the next one starts.
+    held: list[str] = []
+    line = 0
+    for text, lines in chain(content, [Block(">", range(0))]):
+        rest, *started = text.split(">")
+        held.append(rest)
+        line = line or lines.start
+        for piece in started:
+            previous = "".join(held)
+            if previous and not previous.endswith("\n"):
+                if "\n" in previous:
+                    cause = "a header starts in the middle of a line"
+                    fix = "End each file with a line break before joining them."
+                    raise InputError(path, line + previous.count("\n"), cause, fix)
+                held = [previous, ">", piece]  # Part of a description.
+                continue
+            if previous:
+                header, _, sequence = previous.partition("\n")
+                n_lines = sequence.count("\n")
+                n_blanks = n_lines
+                if " " in sequence or "\t" in sequence:
+                    n_blanks += sequence.count(" ") + sequence.count("\t")
+                yield Record(line, _tidy(header), sequence, len(sequence) - n_blanks)
+                line += n_lines + 1
+            held = [piece]
+
+
+def _fastq(path: Path, content: Iterable[Block]) -> Iterator[Record]:
+    rows = chain.from_iterable(
+        zip(lines, text.split("\n"), strict=False) for text, lines in content
+    )
+    for line, header in rows:
+        if not header.strip():
+            continue
+        bases, plus, qualities = (next(rows, (0, ""))[1].strip() for _ in range(3))
+        if header[0] != "@" or plus[:1] != "+" or len(bases) != len(qualities):
+            cause = "this is not a whole FASTQ record of four lines"
+            raise InputError(path, line, cause, "The file may be cut short; copy it again.")
+        yield Record(line, _tidy(header[1:]), bases, len(bases))
+
+
+def _tidy(header: str) -> str:
+    return header.replace("\t", " ").strip()
+
+
+def read_segments(path: Path) -> Iterator[tuple[Record, str]]:
+    """Yield the segments of a GFA 1 graph, each with its depth if the graph gives one."""
+    for line, text in numbered_lines(path, MAX_SEQUENCE_LINE):
+        if text.startswith("S\t"):
+            _, name, bases, *tags = [*text.rstrip().split("\t"), ""]
+            values = {tag[:2].upper(): tag[5:] for tag in tags}
+            if bases == "*" and values.get("LN", "").isdecimal():
+                yield Record(line, name, "", int(values["LN"])), values.get("DP", "")
+            elif bases == "*" or bases.isdecimal():
+                cause = f"segment {name!r} has neither a sequence nor an LN tag"
+                raise InputError(path, line, cause, "Give a GFA 1 graph, or the FASTA assembly.")
+            elif bases:  # Assemblers leave empty segments at junctions, which are no contigs.
+                yield Record(line, name, bases, len(bases)), values.get("DP", "")
+
+
+def gc_share(sequence: str) -> float | None:
+    """Return the share of G and C among the unambiguous bases.
+
+    >>> gc_share("GgcANN")
+    0.75
+    """
+    import numpy as np
+
+    # str.count takes several times as long on so common a letter.
+    kinds = sequence.encode().translate(_IS_STRONG, _NOT_ACGT)
+    return int(np.count_nonzero(np.frombuffer(kinds, np.uint8))) / len(kinds) if kinds else None

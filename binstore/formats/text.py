@@ -1,0 +1,82 @@
+"""Files as text: decompressed, decoded and cut into blocks of whole lines."""
+
+import hashlib
+import io
+import json
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from binstore.errors import InputError
+
+MAX_TABLE_LINE = 1_000_000
+MAX_SEQUENCE_LINE = 250_000_000
+_BLOCK = 1 << 18  # Small enough to stay in the cache through several passes.
+
+
+class Block(NamedTuple):
+    text: str
+    """Whole lines, each ending in a line feed."""
+    lines: range
+    """Their numbers in the file, from 1."""
+
+
+def blocks(path: Path, max_line: int = MAX_TABLE_LINE) -> Generator[Block]:
+    """Yield a file's text, whatever its compression, Unicode form and line ends."""
+    from xopen import xopen
+
+    line = 1
+    try:
+        with xopen(path, "rb", threads=0) as raw:
+            encoding = json.detect_encoding(cast(io.BufferedReader, raw).peek(4)[:4])
+            stream = io.TextIOWrapper(raw, encoding)
+            while text := stream.read(_BLOCK):
+                text += stream.readline(max_line + 1)
+                text += "" if text.endswith("\n") else "\n"
+                block = Block(text, range(line, line + text.count("\n")))
+                _check(path, block, max_line)
+                yield block
+                line = block.lines.stop
+    except InputError:
+        raise
+    except UnicodeDecodeError as error:
+        raise _not_text(path, line + error.object.count(b"\n", 0, error.start)) from error
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise unreadable(path, error) from error
+    except MemoryError:
+        raise
+    except Exception as error:  # Each decompressor has exceptions of its own.
+        cause = f"the compressed file is cut short or damaged ({error})"
+        raise InputError(path, None, cause, "Copy or download it again.") from error
+
+
+def _check(path: Path, block: Block, max_line: int) -> None:
+    text, lines = block
+    if "\0" in text:
+        raise _not_text(path, lines[text.count("\n", 0, text.index("\0"))])
+    if len(text) - text.rfind("\n", 0, -1) - 2 > max_line:
+        cause = f"the line is longer than {max_line:,} characters"
+        raise InputError(path, lines[-1], cause, "Check that this is the file you meant.")
+
+
+def _not_text(path: Path, line: int) -> InputError:
+    fix = "Save a spreadsheet as 'CSV UTF-8', unpack a zip or tar archive, or convert with iconv."
+    return InputError(path, line, "this is not UTF-8 or UTF-16 text", fix)
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(path, None, str(error.strerror).lower(), "Check the path.")
+
+
+def numbered_lines(path: Path, max_line: int = MAX_TABLE_LINE) -> Iterator[tuple[int, str]]:
+    """Yield a file's lines, without their ends, each after its number."""
+    for text, lines in blocks(path, max_line):
+        yield from zip(lines, text.split("\n"), strict=False)
+
+
+def sha256(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise unreadable(path, error) from error
