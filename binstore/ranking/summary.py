@@ -1,0 +1,104 @@
+"""A leaderboard cut down to what fits a terminal or a paper."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from binstore.errors import counted
+from binstore.metrics.catalog import METRICS
+from binstore.store import Record
+
+_BESIDE = {
+    "genome": {
+        "purity": "purity_bp",
+        "compl.": "completeness_bp",
+        "ARI": "ari_bp",
+        "HQ": "high_quality_genomes",
+    },
+    "plasmid": {name: name for name in ("splits", "joins", "extra", "missing")}
+    | {"F1": "plasmid_f1_bp"},
+    "taxon": {"purity": "purity_bp", "compl.": "completeness_bp", "accuracy": "accuracy_bp"},
+}
+
+
+class Summary(NamedTuple):
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    legend: list[str]
+
+
+def summaries(leaderboard: Sequence[Record]) -> list[Summary]:
+    """Make one table of each dataset, scoring and taxonomic rank."""
+    boards = groupby(leaderboard, lambda row: (row["dataset"], row["scoring"], row["taxon_rank"]))
+    return [_summary([*rows]) for _, rows in boards]
+
+
+def _summary(rows: list[Record]) -> Summary:
+    best = rows[0]
+    metric, is_pooled = best["metric"], best["n_samples"] > 1
+    cells: dict[str, Callable[[Record], str]] = {
+        "rank": lambda row: str(row["rank"]),
+        "run": lambda row: row["run"],
+        metric: lambda row: _bound(row, metric) + _number(row["score"], metric, is_pooled),
+        "sd": lambda row: _number(row["score_sd"], metric, True),
+        "95% interval": lambda row: _span(row, "score", lambda x: _number(x, metric, is_pooled)),
+        "ranks": lambda row: _span(row, "rank", str),
+        "tier": lambda row: str(row["tier"] or ""),
+    }
+    table = {title: [cell(row) for row in rows] for title, cell in cells.items()}
+    for title, name in _BESIDE[best["kind"]].items():
+        if name != metric:
+            table[title] = [_number(row[name], name, is_pooled) for row in rows]
+    table["gaps"] = [_gaps(row) for row in rows]
+    table = {title: column for title, column in table.items() if any(column)}
+    title = ", ".join(
+        [best["dataset"], *filter(None, [best["taxon_rank"]]), counted(best["n_samples"], "sample")]
+        + [f"scoring {best['scoring']}"] * (best["scoring"] != "default")
+    )
+    return Summary(
+        title, [*table], [[*row] for row in zip(*table.values(), strict=True)], _legend(rows)
+    )
+
+
+def _legend(rows: list[Record]) -> list[str]:
+    best = rows[0]
+    known = METRICS.get(best["metric"])
+    legend = [f"Ranked by {best['metric']}; {known.better if known else 'lower'} is better."]
+    if best["kind"] == "genome":
+        legend[0] += " All by bp; HQ counts high-quality genomes."
+    if best["resampled"]:
+        legend.append(f"Intervals of score and rank: bootstrap over {best['resampled']}.")
+        legend.append("A paired test (Holm, 5%) cannot tell the runs of a tier from its first.")
+    if any(row["n_failed"] or row["n_missing"] for row in rows):
+        legend.append("A failed or missing sample counts as the worst possible score.")
+    if any(row["proven"] is False for row in rows):
+        legend.append("<= marks a mean with unproven matchings; compare --budget can improve it.")
+    return legend
+
+
+def _number(value: float | None, metric: str, is_mean: bool) -> str:
+    if value is None:
+        return ""
+    is_count = metric not in METRICS or (
+        METRICS[metric].maximum is None and "unifrac" not in metric
+    )
+    return f"{value:.{int(is_mean) if is_count else 3}f}"
+
+
+def _bound(row: Record, metric: str) -> str:
+    if row["proven"] is not False or metric not in ("dissimilarity", "splits", "joins"):
+        return ""
+    return "<=" if metric == "dissimilarity" else "~"
+
+
+def _span(row: Record, name: str, show: Callable[[float], str]) -> str:
+    low, high = row[f"{name}_low"], row[f"{name}_high"]
+    if low is None:
+        return ""
+    return show(low) if show(low) == show(high) else f"{show(low)}-{show(high)}"
+
+
+def _gaps(row: Record) -> str:
+    counts = {status: row[f"n_{status}"] for status in ("empty", "failed", "missing")}
+    return ", ".join(f"{n} {status}" for status, n in counts.items() if n)
