@@ -1,0 +1,44 @@
+-- The binnings of $samples with contigs that the assembly lacks, or that have no length.
+
+CREATE OR REPLACE TEMP TABLE touched AS
+FROM _store.binning WHERE sample_id IN (SELECT unnest($samples));
+
+CREATE OR REPLACE TEMP VIEW listed AS
+SELECT sample_id, contig_id, contig
+FROM _store.contig
+WHERE contig_id IN (
+    SELECT contig_id FROM _store.membership JOIN touched USING (binning_id) WHERE role = 'contigs'
+);
+
+CREATE OR REPLACE TEMP TABLE doubtful AS
+SELECT contig_id, contig, true AS is_unlisted
+FROM _store.contig
+SEMI JOIN (FROM touched WHERE role = 'contigs') USING (sample_id)
+ANTI JOIN listed USING (contig_id)
+UNION ALL
+SELECT contig_id, contig, false
+FROM _store.contig
+SEMI JOIN touched USING (sample_id)
+WHERE length IS NULL;
+
+CREATE OR REPLACE TEMP TABLE gap AS
+SELECT DISTINCT binning_id, touched.sample_id, source_path, contig, is_unlisted
+FROM _store.membership
+JOIN doubtful USING (contig_id)
+JOIN touched USING (binning_id)
+WHERE is_unlisted OR role = 'truth' OR (role = 'run' AND $runs_need_lengths)
+QUALIFY is_unlisted = bool_or(is_unlisted) OVER (PARTITION BY binning_id);
+
+SELECT binning_id, sample_id, source_path, is_unlisted, n, names, listed_names
+FROM (
+    SELECT binning_id, sample_id, source_path, is_unlisted, count(*) AS n, min(contig, 200) AS names
+    FROM gap
+    GROUP BY ALL
+)
+LEFT JOIN (
+    SELECT sample_id, min(contig, 4) AS listed_names
+    FROM listed
+    SEMI JOIN gap USING (sample_id)
+    GROUP BY sample_id
+) USING (sample_id)
+ORDER BY binning_id;

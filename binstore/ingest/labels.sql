@@ -1,0 +1,28 @@
+-- Tally the labels in `entry`, and number those that are bins.
+
+CREATE OR REPLACE TEMP TABLE label AS
+SELECT
+    binning_id, sample_id, bin, n_sound, n_faulty, n_described, n_lengths, taxon,
+    NOT (regexp_matches(bin, $no_bin) OR list_contains(unbinned, bin)) AS is_bin,
+    (row_number() OVER (PARTITION BY binning_id ORDER BY bin))::INTEGER AS bin_id
+FROM (
+    SELECT
+        binning_id, bin,
+        count(written) AS n_sound,
+        count(*) - count(written) AS n_faulty,
+        count_if(contains(written, ' ')) AS n_described,
+        count(length) AS n_lengths,
+        if(min(taxon) = max(taxon), min(taxon), NULL) AS taxon
+    FROM entry
+    GROUP BY binning_id, bin
+)
+JOIN part USING (binning_id);
+
+CREATE OR REPLACE TEMP VIEW binned AS
+SELECT entry.*, sample_id, bin_id
+FROM entry
+JOIN (SELECT binning_id, sample_id, bin, bin_id FROM label WHERE is_bin) USING (binning_id, bin)
+WHERE written IS NOT NULL;
+
+CREATE OR REPLACE TEMP VIEW known AS
+FROM _store.contig WHERE sample_id IN (SELECT sample_id FROM part);

@@ -1,0 +1,190 @@
+"""From what the user typed to the files that each truth, run and contig list is read from."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from binstore.errors import BinstoreError, InputError
+from binstore.formats import folder
+from binstore.formats.catalog import COMPRESSED
+from binstore.formats.chunks import Chunk
+from binstore.formats.delimited import read_records
+from binstore.ingest.patterns import Match, expand, is_pattern
+
+_EXTENSION = re.compile(rf"(\.[A-Za-z]\w{{1,6}})??{COMPRESSED}$")
+
+
+@dataclass(eq=False)
+class Source:
+    role: str
+    """contigs, truth or run."""
+    path: Path
+    """The file or folder, as messages and provenance name it."""
+    files: Sequence[Path] = ()
+    """What is read, and hashed."""
+    is_file_per_bin: bool = False
+    sample: str | None = None
+    run: str = ""
+    is_labelled: bool = True
+    """The user chose the label of the run; it is not just the name of the file."""
+    tool: str | None = None
+    version: str | None = None
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    failed: bool = False
+    chunks: Iterable[Chunk] | None = None
+    """Rows that binstore made from the files, to load in their place."""
+
+
+class Finder:
+    """Gathers sources, and the errors of those that cannot be found."""
+
+    def __init__(self, sample: str | None, known_samples: Collection[str]) -> None:
+        self.sample = sample
+        self.samples = set(known_samples)
+        self.sources: list[Source] = []
+        self.errors: list[BinstoreError] = []
+        self._taken: set[Path] = set()
+
+    def add(self, role: str, text: str, label: str | None = None) -> None:
+        """Add a PATH, a pattern, or for a run LABEL=PATH."""
+        try:
+            if role == "run" and label is None:
+                label, text = _split_label(text)
+            matches = expand(text, self.samples)
+            if role == "run":
+                matches = [match for match in matches if match.path.resolve() not in self._taken]
+                if not matches and not is_pattern(text) and label:
+                    raise InputError(text, None, "the truth cannot also be a run", "Copy the file.")
+        except BinstoreError as error:
+            self.errors.append(error)
+            return
+        for values, paths in _group(matches, text if role != "contigs" else ""):
+            if self.sample and values.get("sample", self.sample) != self.sample:
+                continue
+            default = _default_label(text, paths[0], values)
+            values = {"run": label or default, **values}
+            if label and label != values["run"]:
+                values["run"] = label.replace("{run}", values["run"])
+            self._add(role, paths, values, is_pattern(text) and "*" in text, bool(label))
+
+    def add_sheet(self, sheet: Path) -> None:
+        """Add the runs of a sample sheet, whose paths are relative to it."""
+        self._taken.add(sheet.resolve())
+        columns = {name: name for name in ("sample", "tool", "version", "status")}
+        try:
+            rows = read_records(sheet, {"run": "run", "path": "path"}, columns)
+            if not rows:
+                raise InputError(sheet, None, "the sheet lists no run", "Add a row for each.")
+        except BinstoreError as error:
+            self.errors.append(error)
+            return
+        for line, row in rows:
+            values = {name: value for name, value in row.items() if value and name != "path"}
+            try:
+                self._add_row(sheet, row["path"], values)
+            except BinstoreError as error:
+                self.errors.append(InputError(sheet, line, error.cause, error.fix))
+
+    def _add_row(self, sheet: Path, path: str, values: dict[str, str]) -> None:
+        has_failed = values.get("status", "").lower() == "failed"
+        if "run" not in values or not (path or has_failed):
+            fix = "Fill it in. For a run that gave no result, write 'failed' in a status column."
+            raise BinstoreError(f"the {'path' if 'run' in values else 'run'} is empty", fix)
+        if self.sample and values.get("sample", self.sample) != self.sample:
+            return
+        if has_failed:
+            del values["status"]
+            self.sources.append(replace(self._source("run", sheet, values), failed=True))
+            return
+        for name, value in values.items():
+            path = path.replace(f"{{{name}}}", value)
+        text = str(sheet.parent / path.replace("\\", "/"))
+        try:
+            matches = expand(text, self.samples)
+        except InputError as error:
+            raise BinstoreError(error.cause, "Paths are relative to the sheet.") from error
+        for found, paths in _group(matches, text):
+            if paths[0].resolve() not in self._taken:
+                self._add("run", paths, values | found, "*" in path and is_pattern(text), True)
+
+    def _add(
+        self, role: str, paths: list[Path], values: dict[str, str], starred: bool, labelled: bool
+    ) -> None:
+        path, files, is_file_per_bin = paths[0], paths, False
+        if role != "contigs" and starred and folder.has_sequence_suffix(path):
+            path, files, is_file_per_bin = path.parent, [*filter(folder.is_bin, paths)], True
+        elif role != "contigs" and path.is_dir():
+            entries = [entry for entry in sorted(path.iterdir()) if not entry.name.startswith(".")]
+            try:
+                files, is_file_per_bin = folder.result_files(path, self._untaken(path, entries))
+            except BinstoreError as error:
+                self.errors.append(error)
+                return
+            path = path if is_file_per_bin else files[0]
+        source = self._source(role, path, values)
+        self.sources.append(
+            replace(source, files=files, is_file_per_bin=is_file_per_bin, is_labelled=labelled)
+        )
+        if role != "run":
+            self._taken.update(path.resolve() for path in paths)
+            self.samples.update(filter(None, [source.sample]))
+
+    def _untaken(self, parent: Path, entries: list[Path]) -> list[Path]:
+        """Leave out the assembly and the truth, which may lie among the bins."""
+        home = parent.resolve()
+        return [
+            entry
+            for entry in entries
+            if (entry.resolve() if entry.is_symlink() else home / entry.name) not in self._taken
+        ]
+
+    def _source(self, role: str, path: Path, values: Mapping[str, str]) -> Source:
+        rest = dict(values)
+        sample, run = rest.pop("sample", self.sample), rest.pop("run")
+        if role != "run":
+            return Source(role, path, sample=sample, run=role)
+        tool, version = rest.pop("tool", None), rest.pop("version", None)
+        return Source(
+            role, path, sample=sample, run=run, tool=tool, version=version, parameters=rest
+        )
+
+
+def _split_label(text: str) -> tuple[str | None, str]:
+    """Split LABEL=PATH, unless the whole is a path with = in it."""
+    label, equals, path = text.partition("=")
+    if not (equals and label and path):
+        return None, text
+    try:
+        expand(text)
+    except InputError:
+        if "/" not in label or Path(path).exists():
+            return label, path
+    return None, text
+
+
+def _group(matches: list[Match], pattern: str) -> list[tuple[dict[str, str], list[Path]]]:
+    """Give each match its own source, but for FASTA files under one *, which are its bins."""
+    groups: dict[object, list[Match]] = defaultdict(list)
+    for match in matches:
+        is_bin = "*" in pattern and folder.has_sequence_suffix(match.path)
+        groups[(match.path.parent, *match.values.items()) if is_bin else match.path].append(match)
+    return [(group[0].values, [match.path for match in group]) for group in groups.values()]
+
+
+def _default_label(pattern: str, path: Path, values: Mapping[str, str]) -> str:
+    """Name a run after its other placeholders, or else its file or folder."""
+    if others := [value for name, value in values.items() if name != "sample"]:
+        return "-".join(others)
+    typed = Path(pattern).parts
+    starred = [part for part, wild in zip(path.parts, typed, strict=False) if "*" in wild]
+    if starred and is_pattern(pattern) and folder.has_sequence_suffix(path):
+        path, starred = path.parent, starred[:-1]
+    for place in [path.absolute(), *path.absolute().parents]:
+        if starred and place.name != starred[-1]:
+            continue
+        name = place.name if place.is_dir() else _EXTENSION.sub("", place.name, count=1)
+        if name := name.replace(values.get("sample", "\0"), "").strip("._- "):
+            return name
+    return "run"
