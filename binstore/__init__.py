@@ -1,3 +1,24 @@
 """A results database for binning benchmarks."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from binstore.errors import BinstoreError, InputError
+
+if TYPE_CHECKING:
+    from binstore.api import Database
+
+__all__ = ["BinstoreError", "InputError", "connect"]
 __version__ = "0.1.0"
+
+
+def connect(
+    path: Path | str | None = None, *, threads: int | None = None, memory: str | None = None
+) -> "Database":
+    """Return the database at ``path``, else at ``$BINSTORE_DB``, else ``binstore.duckdb``.
+
+    The first ingest creates the file. ``memory`` is a limit such as ``"4GB"``.
+    """
+    from binstore.api import Database  # The command line does without pandas.
+
+    return Database(path, threads=threads, memory=memory)

@@ -1,0 +1,1 @@
+"""Timings of binstore beside its peers. Run them with ``make bench``."""

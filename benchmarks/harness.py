@@ -1,0 +1,81 @@
+"""Timing whole commands, start-up included."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+Command = Sequence[object]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    peak_mb: float
+
+
+class Row(NamedTuple):
+    """One line of the table."""
+
+    job: str
+    ours: Timing
+    peer: str = ""
+    theirs: Timing | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What a suite may use. A suite is a module with ``measure(bench) -> Iterator[Row]``."""
+
+    work: Path
+    """An empty folder for the suite's files."""
+    data: Path | None
+    """The public reference data."""
+    amber: Path | None
+    plaseval: Path | None
+    clame: Path | None
+    full: bool
+    """Include the jobs that take minutes or gigabytes."""
+
+    @property
+    def db(self) -> Path:
+        return self.work / "bench.duckdb"
+
+    def binstore(self, *arguments: object) -> Command:
+        program = shutil.which("binstore", path=Path(sys.executable).parent)
+        return [program, *arguments, "--db", self.db]
+
+    def start_afresh(self) -> None:
+        self.db.unlink(missing_ok=True)
+
+
+def timed(*commands: Command, repeats: int = 1, before: Callable[[], None] | None = None) -> Timing:
+    """Run the commands in turn, and return the median of their total time over the repeats."""
+    timings = []
+    for _ in range(repeats):
+        if before:
+            before()
+        steps = [_run(command) for command in commands]
+        timings.append(Timing(sum(s.seconds for s in steps), max(s.peak_mb for s in steps)))
+    return sorted(timings)[len(timings) // 2]
+
+
+# A child's peak memory starts at its parent's, so a small process in between does the measuring.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def _run(command: Command) -> Timing:
+    words = [str(word) for word in command]
+    done = subprocess.run([sys.executable, "-c", _MEASURE, *words], capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(words)} failed:\n{done.stderr}")
+    seconds, peak = done.stdout.split()
+    return Timing(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6)

@@ -1,0 +1,50 @@
+"""The Python interface: every command as a method, with tables as pandas frames."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from binstore.ingest import ingest
+from binstore.query import ask, explained
+from binstore.ranking import select_leaderboard
+from binstore.remove import remove
+from binstore.scoring.settings import score
+from binstore.store import Store
+
+
+class Database(Store):
+    """A binstore database. Each call opens the file and closes it again."""
+
+    ingest = ingest
+    score = score
+    remove = remove
+
+    def sql(
+        self,
+        query: str,
+        values: Sequence[object] | Mapping[str, object] | None = None,
+        *,
+        allow: Sequence[str | PathLike[str]] = (),
+        **frames: pd.DataFrame,
+    ) -> pd.DataFrame:
+        """Answer a query, with values for its ``?`` or ``$name`` and frames as further tables."""
+        with self.read(allow=[*map(Path, allow)]) as session, explained():
+            for name, frame in frames.items():
+                session.connection.register(name, frame)
+            result = ask(session, query, values)
+            return pd.DataFrame() if result is None else result.df()
+
+    def leaderboard(
+        self,
+        dataset: str | None = None,
+        *,
+        scoring: str | None = "default",
+        rank_by: str | None = None,
+        taxon_rank: str | None = None,
+    ) -> pd.DataFrame:
+        """Return the ranked runs, with the columns of the view ``leaderboard``."""
+        with self.read() as session:
+            select_leaderboard(session, dataset, scoring, rank_by, taxon_rank)
+            return session.run("FROM chosen").df()

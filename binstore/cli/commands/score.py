@@ -1,0 +1,41 @@
+from typing import Any
+
+import click
+
+from binstore.cli.messages import say
+from binstore.cli.options import FILE, named, with_store
+from binstore.errors import counted
+from binstore.scoring.settings import score
+from binstore.store import Store
+
+
+@click.command("score")
+@click.option("--name", required=True, metavar="SCORING", help="What to call these settings.")
+@named("dataset", "Only this dataset.")
+@click.option("--min-length", type=int, default=0, metavar="N", help="Leave out shorter contigs.")
+@click.option(
+    "--alpha",
+    default=0.5,
+    show_default=True,
+    metavar="A",
+    help="In the dissimilarity, a length weighs length^A.",
+)
+@click.option("--exclude-genomes", type=FILE, help="A file of genomes to leave out, one a line.")
+@click.option("--only-genomes", type=FILE, help="A file of the genomes to keep, one a line.")
+@click.option(
+    "--drop-smallest",
+    default=0.0,
+    metavar="PERCENT",
+    help="Drop the smallest bins, up to this share of the binned bp, from the average purity.",
+)
+@with_store
+def command(store: Store, **options: Any) -> None:
+    """Score the stored runs under other settings.
+
+    No file is read again, and later runs get this scoring too.
+
+    \b
+    binstore score --name long --min-length 2500
+    binstore leaderboard --scoring long
+    """
+    say(f"{options['name']}: {counted(score(store, **options), 'run')} scored")

@@ -1,0 +1,77 @@
+"""Results on standard output: as a table to read, or as a file to pipe."""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+import click
+import duckdb
+
+from binstore.cli.messages import erase_progress, printable, say
+from binstore.errors import BinstoreError
+from binstore.query import save
+from binstore.store import Session
+
+MAX_ROWS = 1000
+_GAP = "  "
+
+
+def show(session: Session, result: duckdb.DuckDBPyRelation, output_format: str = "table") -> None:
+    if output_format == "table":
+        rows = result.limit(MAX_ROWS + 1).fetchall()
+        print_table(result.columns, rows[:MAX_ROWS])
+        if len(rows) > MAX_ROWS:
+            say(f"These are the first {MAX_ROWS:,} rows. For all of them, add --format tsv.")
+        return
+    if output_format == "parquet" and sys.stdout.isatty():
+        raise BinstoreError("Parquet is not for the terminal", "Add '> FILE.parquet'.")
+    with save(session, result, output_format).open("rb") as file:
+        erase_progress()
+        shutil.copyfileobj(file, sys.stdout.buffer)
+
+
+def print_table(titles: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print aligned columns. Those that do not fit the terminal follow below, with the first."""
+    columns = [_aligned(title, [row[n] for row in rows]) for n, title in enumerate(titles)]
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    erase_progress()
+    for n, block in enumerate(_blocks(columns, width)):
+        header, rule, *body = (_GAP.join(cells).rstrip() for cells in zip(*block, strict=True))
+        lines = [click.style(header, bold=True), click.style(rule, dim=True), *body]
+        click.echo("\n" * bool(n) + "\n".join(lines))
+
+
+def _aligned(title: str, values: Sequence[object]) -> list[str]:
+    # Keep the decimal points in line, unless that would show a small number as 0.
+    numbers = [abs(value) for value in values if isinstance(value, float) and value]
+    style = ",.1f" if numbers and min(numbers) >= 100 else ",.4f"
+    cells = [printable(title), *(printable(_text(value, style)) for value in values)]
+    width = max(map(len, cells))
+    is_numeric = any(isinstance(value, int | float | Decimal) for value in values)
+    padded = [cell.rjust(width) if is_numeric else cell.ljust(width) for cell in cells]
+    return [padded[0], "-" * width, *padded[1:]]
+
+
+def _text(value: object, style: str) -> str:
+    if isinstance(value, float):
+        return format(value, ".1e" if 0 < abs(value) < 5e-5 else style)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int):
+        return f"{value:,}" if abs(value) >= 10_000 else str(value)
+    if isinstance(value, dict):
+        return ", ".join(f"{key}={_text(item, style)}" for key, item in value.items())
+    if isinstance(value, list):
+        return ", ".join(_text(item, style) for item in value)
+    return "" if value is None else str(value)
+
+
+def _blocks(columns: list[list[str]], width: int) -> Iterator[list[list[str]]]:
+    block = columns[:1]
+    for column in columns[1:]:
+        if len(block) > 1 and len(_GAP.join(cells[0] for cells in [*block, column])) > width:
+            yield block
+            block = columns[:1]
+        block.append(column)
+    yield block

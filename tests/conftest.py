@@ -1,0 +1,112 @@
+import csv
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import binstore
+from binstore.cli import main
+
+TRUTH = """contig\tgenome\tlength
+c1\tA\t4000
+c2\tA\t3000
+c3\tA\t1000
+c4\tB\t5000
+c5\tB\t2000
+c6\tC\t500
+"""
+RUN = "contig\tbin\nc1\tx\nc2\tx\nc3\ty\nc4\ty\nc5\ty\n"
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("BINSTORE_DB", raising=False)
+
+
+@pytest.fixture
+def db(tmp_path):
+    """A database that does not exist yet, at the command line's default path."""
+    return binstore.connect(tmp_path / "binstore.duckdb")
+
+
+@pytest.fixture
+def small(db, write):
+    """Dataset d, with six contigs of three genomes and the run 'one'."""
+    db.ingest("d", write("one.tsv", RUN), truth=write("truth.tsv", TRUTH))
+    return db
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli():
+    """Run the command line, and check its exit status."""
+
+    def run(*args, status=0, **settings):
+        result = CliRunner().invoke(main, [*map(str, args)], catch_exceptions=False, **settings)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+_REFERENCE = os.environ.get("BINSTORE_REFERENCE_DATA")
+_REFERENCE = _REFERENCE and Path(_REFERENCE).resolve()
+
+
+@pytest.fixture(scope="session")
+def reference():
+    if not _REFERENCE:
+        pytest.skip("BINSTORE_REFERENCE_DATA is not set")
+    return _REFERENCE
+
+
+@pytest.fixture(scope="session")
+def cami2(reference, tmp_path_factory):
+    """The 22 CAMI II strain madness submissions. Tests share it, so they must not change it."""
+    data = reference / "cami2-strain-madness"
+    db = binstore.connect(tmp_path_factory.mktemp("cami2") / "cami2.duckdb")
+    db.ingest("strain-madness", truth=data / "truth.binning", sheet=data / "runs.tsv")
+    return db
+
+
+def rows(db, query):
+    with db.read() as session:
+        return session.rows(query)
+
+
+def records(db, query):
+    with db.read() as session:
+        return session.records(query)
+
+
+def read_tsv(path):
+    with path.open() as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def table(header, entries):
+    return "".join("\t".join(map(str, entry)) + "\n" for entry in [header.split(), *entries])
+
+
+def snapshot(db):
+    """Everything that the views show, less what depends on where and when it was loaded."""
+    views = rows(
+        db, "SELECT view_name FROM duckdb_views() WHERE NOT internal AND schema_name = 'main'"
+    )
+    local = "('source_path', 'truth_path', 'ingested_at')"
+    return {
+        view: rows(db, f"SELECT COLUMNS(lambda c: c NOT IN {local}) FROM {view} ORDER BY ALL")
+        for (view,) in views
+    }
