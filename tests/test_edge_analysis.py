@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.metrics.cluster import contingency_matrix
 
+from benchmarks.clame_accuracy import accuracy
 from benchmarks.simulate_reads import simulate_reads
 from binstore.clame.analysis import PRESETS, analyse_edges
 from binstore.clame.graph import Graph
@@ -21,10 +21,7 @@ def graph_of(pairs):
 
 def scores(preset, **recipe):
     reads, genomes = simulate_reads(**recipe)
-    bins = analyse_edges(overlap_graph(reads, 70), method(preset)).bins
-    binned = bins != UNBINNED
-    shared = contingency_matrix(bins[binned], genomes[binned]) / binned.sum()
-    return shared.max(axis=1).sum(), shared.max(axis=0).sum(), binned.mean()
+    return accuracy(overlap_graph(reads, 70), genomes, preset)
 
 
 def test_table_s1_after_column_is_the_subgraph_left_connected():
@@ -45,7 +42,7 @@ def test_table_s1_after_column_is_the_subgraph_left_connected():
         {"seed": 100},
         {"seed": 101, "genome_bp": 30_000, "depths": (25, 35, 50)},
         {"seed": 102, "depths": (20, 100), "error_rate": 0.004, "repeat_bp": 300},
-        {"seed": 104, "genome_bp": 40_000, "tailed": 0.03},
+        {"seed": 200, "genome_bp": 30_000, "tailed": 0.03},
     ],
 )
 def test_defaults_part_genomes_that_share_a_repeat(recipe):

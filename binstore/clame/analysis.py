@@ -21,7 +21,7 @@ class Method:
 
 
 PRESETS = {
-    "default": Method(Rule(tolerance=-0.3, min_size=1000), smooth=True, mend=True),
+    "default": Method(Rule(tolerance=-0.25, min_size=1000), smooth=True, mend=True),
     "paper": Method(Rule(min_size=1000), smooth=False, mend=False),
 }
 
