@@ -1,12 +1,19 @@
 """The PlasEval dissimilarity of two sets of bins (Mane et al., BMC Bioinformatics 2024)."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import fsum, inf
+from math import fsum
 from typing import Literal, NamedTuple
 
-from binstore.metrics.matching import DEFAULT_BUDGET, Cell, Matching, Repeat, match_repeats
+from binstore.metrics.matching import (
+    DEFAULT_BUDGET,
+    MAX_BUDGET,
+    Cell,
+    Matching,
+    Repeat,
+    match_repeats,
+)
 
 Bins = Mapping[str, Iterable[str]]
 Kind = Literal["split", "join", "extra", "missing"]
@@ -88,8 +95,8 @@ def dissimilarity(
     """
     if not 0 <= alpha <= 1:
         raise ValueError(f"alpha must be between 0 and 1, not {alpha}")
-    if not 0 <= budget < inf:
-        raise ValueError(f"the budget must be a finite number from 0 up, not {budget}")
+    if not 0 <= budget <= MAX_BUDGET:
+        raise ValueError(f"the budget must be between 0 and {MAX_BUDGET:,}, not {budget}")
     copies = _copies(bins_a, bins_b, lengths)
     repeats = {name: c for name, c in copies.items() if len(c.bins_a) * len(c.bins_b) > 1}
     pairs = {name: list(zip(c.bins_a, c.bins_b, strict=False)) for name, c in copies.items()}
@@ -122,6 +129,19 @@ def score_overlap(overlap: Overlap, alpha: float, budget: float) -> tuple[Score,
     parts = (cost, splits, joins, extra, missing, surplus_a + surplus_b, cost - gap)
     d, s, j, e, m, u, lower = (min(part / overlap.divisor, 1.0) for part in parts)
     return Score(d, s, j, e, m, u, lower, proven=gap == 0), matching.pairs
+
+
+def placed_copies(contig: Repeat, pairs: Sequence[Cell]) -> list[tuple[int | None, int | None]]:
+    """Return the matched pairs of bins, and the bin of each unmatched copy paired with None."""
+    side = len(contig.bins_a) < len(contig.bins_b)
+    matched = sorted((cell[side] for cell in pairs), reverse=True)
+    placed: list[tuple[int | None, int | None]] = [*pairs]
+    for number in contig.bins_b if side else contig.bins_a:
+        if matched and matched[-1] == number:
+            matched.pop()
+        else:
+            placed.append((None, number) if side else (number, None))
+    return placed
 
 
 def _gap(overlap: Overlap, matching: Matching, alpha: float, cost: float) -> float:
@@ -185,14 +205,15 @@ def _errors(
 ) -> tuple[Error, ...]:
     errors = []
     contigs: dict[Cell, list[str]] = defaultdict(list)
-    for contig, (length, bins_a, bins_b) in sorted(copies.items()):
-        for cell in pairs[contig]:
-            contigs[cell].append(contig)
-        cost = length**alpha / divisor
-        for a in (Counter(bins_a) - Counter(a for a, _ in pairs[contig])).elements():
-            errors.append(Error("extra", names[0][a], None, (contig,), cost))
-        for b in (Counter(bins_b) - Counter(b for _, b in pairs[contig])).elements():
-            errors.append(Error("missing", None, names[1][b], (contig,), cost))
+    for name, contig in sorted(copies.items()):
+        cost = contig.length_bp**alpha / divisor
+        for a, b in placed_copies(contig, pairs[name]):
+            if a is not None and b is not None:
+                contigs[a, b].append(name)
+            elif a is not None:
+                errors.append(Error("extra", names[0][a], None, (name,), cost))
+            elif b is not None:
+                errors.append(Error("missing", None, names[1][b], (name,), cost))
     cells = {cell: sum(copies[c].length_bp for c in contigs[cell]) for cell in sorted(contigs)}
     kinds: tuple[Kind, Kind] = ("split", "join")
     for side, kind in enumerate(kinds):

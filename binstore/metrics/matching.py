@@ -10,6 +10,7 @@ from math import fsum
 from typing import NamedTuple
 
 DEFAULT_BUDGET = 10.0
+MAX_BUDGET = 1_000_000
 # Work is counted in steps of about a nanosecond, so that a unit of budget is about a second.
 STEPS_PER_UNIT = 10**9
 SETUP_STEPS_PER_REPEAT = 150_000
