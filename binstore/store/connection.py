@@ -2,9 +2,10 @@
 
 import os
 import re
+import shutil
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,10 +14,13 @@ import duckdb
 from binstore.errors import BinstoreError
 from binstore.log import note, progress
 from binstore.store import definition
-from binstore.store.session import Session, literal
+from binstore.store.session import Session, identifier, literal
 
 PATIENCE_SECONDS = 10.0
 """How long to wait for a program other than a binstore writer to close the file."""
+
+_LOGS = ("", ".wal", ".wal.checkpoint", ".wal.recovery")
+"""A database file comes with these."""
 
 
 class Store:
@@ -33,6 +37,7 @@ class Store:
         self.threads = threads
         self.memory = memory
         self._file = self.path.resolve()
+        self._queue = self._file.with_name(f".{self._file.name}.lock")
 
     def __repr__(self) -> str:
         return f"binstore.connect({str(self.path)!r})"
@@ -41,44 +46,63 @@ class Store:
     def read(self, *, allow: Sequence[Path] = ()) -> Iterator[Session]:
         """Open the database read-only. Its SQL reaches only the allowed files and folders."""
         self._require_file()
-        with self._session(allow) as session:
-            self._attach(session, "READ_ONLY")
+        with self._session([*allow, self._file]) as session:
+            if self._attach(session, "READ_ONLY") < definition.FORMAT_VERSION:
+                # Reading changes nothing, so an older format is migrated in a scratch copy.
+                copy = session.scratch / "migrated.duckdb"
+                session.run("USE memory; DETACH binstore")
+                self._start(session, copy)
+                session.run("COMMIT; USE memory; DETACH binstore")
+                _use(session, copy, "READ_ONLY")
             yield session
 
     @contextmanager
-    def write(self, *, create: bool = False) -> Iterator[Session]:
-        """Open the database for one transaction, after the writers that came earlier."""
+    def write(
+        self, *, create: bool = False, rebuild: bool = False, allow: Sequence[Path] = ()
+    ) -> Iterator[Session]:
+        """Open the database for one transaction, after the writers that came earlier.
+
+        A new, migrated or rebuilt database is written beside the file, and then takes its place.
+        """
         if not create:
             self._require_file()
-        with self._turn(), ExitStack() as stack:
+        with self._turn():
             if self._file.exists():
-                session = stack.enter_context(self._session())
-                self._attach(session, "READ_WRITE")
-                session.run("BEGIN")
-            else:
-                session = stack.enter_context(self._draft())
-            yield session
-            session.run("COMMIT")
+                with self._session(allow) as session:
+                    version = self._attach(session, "READ_WRITE")
+                    if version == definition.FORMAT_VERSION and not rebuild:
+                        session.run("BEGIN")
+                        yield session
+                        session.run("COMMIT")
+                        return
+                    session.run("CHECKPOINT")  # No log may outlive the file that it belongs to.
+            with self._draft() as draft, self._session([*allow, self._file]) as session:
+                self._start(session, draft)
+                yield session
+                session.run("COMMIT; CHECKPOINT binstore")
 
     @contextmanager
-    def _draft(self) -> Iterator[Session]:
-        """Start an empty database, which takes the file's place if all goes well."""
+    def _draft(self) -> Iterator[Path]:
         draft = self._beside(".new")
-        leftovers = [draft, self._beside(".new.wal")]
         try:
-            for stale in [*leftovers, self._beside(".wal")]:
+            for stale in (draft, self._beside(".wal")):
                 stale.unlink(missing_ok=True)
-            with self._session() as session:
-                # The pinned storage version lets clients as old as DuckDB 1.4 open the file.
-                _use(session, draft, "STORAGE_VERSION 'v1.4.0'")
-                session.run("BEGIN")
-                definition.create(session)
-                yield session
-                session.run("CHECKPOINT")
+            yield draft
+            if self._file.exists():
+                shutil.copymode(self._file, draft)
             draft.replace(self._file)
         finally:
-            for stale in leftovers:
-                stale.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
+
+    def _start(self, session: Session, file: Path) -> None:
+        """Begin a database in the current format, with all that the present one holds."""
+        # The pinned storage version lets clients as old as DuckDB 1.4 open the file.
+        _use(session, file, "STORAGE_VERSION 'v1.4.0', RECOVERY_MODE no_wal_writes")
+        session.run("BEGIN")
+        definition.create(session)
+        if self._file.exists():
+            with attached(session, self._file) as tables:
+                definition.copy_tables(session, tables)
 
     @contextmanager
     def _session(self, allow: Sequence[Path] = ()) -> Iterator[Session]:
@@ -98,11 +122,17 @@ class Store:
                     SET allowed_directories = $folders;
                     SET allowed_paths = $files""",
                     folders=[scratch, *(str(path.resolve()) for path in allow if path.is_dir())],
-                    files=[str(path.resolve()) for path in allow if not path.is_dir()],
+                    files=[
+                        f"{path.resolve()}{log}"
+                        for path in allow
+                        if not path.is_dir()
+                        for log in _LOGS
+                    ],
                 )
                 yield session
 
-    def _attach(self, session: Session, mode: str) -> None:
+    def _attach(self, session: Session, mode: str) -> int:
+        """Attach the file once it is free, and return its format version."""
         deadline = None
         while holder := self._try_attach(session, mode):
             if mode == "READ_ONLY" and self._waited_for_writer():
@@ -111,27 +141,18 @@ class Store:
                 note(f"waiting for {holder} to close {self.path}")
                 deadline = time.monotonic() + PATIENCE_SECONDS
             if time.monotonic() >= deadline:
-                raise BinstoreError(
-                    f"{self.path} is held open by {holder}",
-                    "Close the database there and try again. Even an idle SQL client holds it.",
-                )
+                raise _held_open(self.path, holder)
             time.sleep(0.1)
-        definition.stored_version(session, self.path)
+        return definition.stored_version(session, "binstore", self.path)
 
     def _try_attach(self, session: Session, mode: str) -> str | None:
         """Attach the file, or say who holds it."""
         try:
             _use(session, self._file, mode)
         except duckdb.Error as error:
-            if held := re.search(r"(?:held in|already open in)\s+(.+?\(PID \d+\))", str(error)):
-                return held[1]
-            if "Could not set lock" in str(error):
-                return "another process"
-            if "already attached" in str(error):
-                return f"another connection of this process (PID {os.getpid()})"
-            if "not a valid DuckDB" in str(error) or not self._file.is_file():
-                raise definition.foreign_file(self.path) from error
-            raise
+            if holder := _holder(error):
+                return holder
+            raise _unopenable(self.path, error) from error
         return None
 
     @contextmanager
@@ -142,14 +163,14 @@ class Store:
         if not self._file.parent.is_dir():
             raise BinstoreError(f"there is no folder {str(self.path.parent)!r}", "Create it first.")
         progress(f"opening {self.path}")
-        with FileLock(self._beside(".lock")):
+        with FileLock(self._queue):
             yield
 
     def _waited_for_writer(self) -> bool:
         from filelock import FileLock
 
         try:
-            with FileLock(self._beside(".lock"), blocking=False):
+            with FileLock(self._queue, blocking=False):
                 return False
         except TimeoutError:
             with self._turn():
@@ -166,6 +187,40 @@ class Store:
 
     def _beside(self, suffix: str) -> Path:
         return self._file.with_name(self._file.name + suffix)
+
+
+@contextmanager
+def attached(session: Session, path: Path) -> Iterator[dict[str, str]]:
+    """Attach another database, which must be allowed, as ``other``. Give SQL for each table."""
+    try:
+        session.run(f"ATTACH {literal(path.resolve())} AS other (TYPE duckdb, READ_ONLY)")
+    except duckdb.Error as error:
+        if holder := _holder(error):
+            raise _held_open(path, holder) from error
+        raise _unopenable(path, error) from error
+    definition.stored_version(session, "other", path)
+    tables = definition.table_columns(session, "other")
+    yield {name: f"other._store.{identifier(name)}" for name in tables}
+    session.run("DETACH other")
+
+
+def _holder(error: duckdb.Error) -> str | None:
+    if held := re.search(r"(?:held in|already open in)\s+(.+?\(PID \d+\))", str(error)):
+        return held[1]
+    if "already attached" in str(error):
+        return f"another connection of this process (PID {os.getpid()})"
+    return "another process" if "Could not set lock" in str(error) else None
+
+
+def _held_open(path: Path, holder: str) -> BinstoreError:
+    fix = "Close the database there and try again. Even an idle SQL client holds it."
+    return BinstoreError(f"{path} is held open by {holder}", fix)
+
+
+def _unopenable(path: Path, error: duckdb.Error) -> BinstoreError:
+    if "not a valid DuckDB" in str(error) or not path.is_file():
+        return definition.foreign_file(path)
+    return BinstoreError(f"{path} cannot be opened: {error}")
 
 
 def _use(session: Session, file: Path, options: str) -> None:

@@ -1,14 +1,19 @@
 """Creating a database from the files in schema/, and recognising one."""
 
+from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 
 from binstore import __version__
 from binstore.errors import BinstoreError
 from binstore.metrics.catalog import METRICS
-from binstore.store.session import Session, literal
+from binstore.store.session import Session, identifier, literal
 
 FORMAT_VERSION = 1
+"""Raise it with any change in schema/ or in the metric catalogue, so that older files migrate."""
+
+DECLARED_TABLES = ("meta", "metric")
+"""Tables that the release fills, whatever the data."""
 
 
 def create(session: Session) -> None:
@@ -46,16 +51,45 @@ def _spread_comments(session: Session) -> None:
     session.run("".join(statements))
 
 
-def stored_version(session: Session, path: Path) -> int:
-    """Return the format version of a binstore database that this release can read."""
+def table_columns(session: Session, database: str = "binstore") -> dict[str, list[str]]:
+    """Return the columns of each stored table, by table name."""
+    return dict(
+        session.rows(
+            """SELECT table_name, list(column_name ORDER BY column_index)
+            FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (database_name, table_oid)
+            WHERE database_name = $database AND schema_name = '_store'
+            GROUP BY table_name ORDER BY table_name""",
+            database=database,
+        )
+    )
+
+
+def copy_tables(session: Session, tables: Mapping[str, str]) -> None:
+    """Fill a new database from tables of this or an older format, given as SQL by name.
+
+    Columns go by name, so a format that only adds tables, columns or views needs no more than a
+    new version. A table or column that has no place is an error, never a loss.
+    """
+    for name, source in tables.items():
+        if name not in DECLARED_TABLES:
+            target = f"_store.{identifier(name)}"
+            session.run(f"DELETE FROM {target}; INSERT INTO {target} BY NAME FROM {source}")
+
+
+def stored_version(session: Session, database: str, path: Path) -> int:
+    """Return the format version of an attached binstore database that this release can read."""
     is_binstore = session.value(
         """SELECT true FROM duckdb_tables()
-        WHERE database_name = current_database()
-            AND schema_name = '_store' AND table_name = 'meta'"""
+        WHERE database_name = $database AND schema_name = '_store' AND table_name = 'meta'""",
+        database=database,
     )
     if not is_binstore:
         raise foreign_file(path)
-    version, release = session.rows("SELECT format_version, binstore_version FROM _store.meta")[0]
+    return readable_version(session, f"{database}._store.meta", path)
+
+
+def readable_version(session: Session, meta: str, path: Path) -> int:
+    version, release = session.rows(f"SELECT format_version, binstore_version FROM {meta}")[0]
     if version > FORMAT_VERSION:
         raise BinstoreError(
             f"{path} has format version {version}, from binstore {release}, "

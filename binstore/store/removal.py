@@ -5,22 +5,10 @@ Tables name their owner by column, so a new table needs no code here.
 
 from collections.abc import Sequence
 
-from binstore.store.session import Session
+from binstore.store.definition import table_columns
+from binstore.store.session import Session, identifier
 
 BINNING_KEYS = ("binning_id", "binning_a", "binning_b")
-
-
-def table_columns(session: Session, database: str = "binstore") -> dict[str, list[str]]:
-    """Return the columns of each stored table, by table name."""
-    return dict(
-        session.rows(
-            """SELECT table_name, list(column_name ORDER BY column_index)
-            FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (database_name, table_oid)
-            WHERE database_name = $database AND schema_name = '_store'
-            GROUP BY table_name ORDER BY table_name""",
-            database=database,
-        )
-    )
 
 
 def delete_owned(
@@ -40,7 +28,8 @@ def delete_owned(
         for key in set(keys) & set(columns):
             if "scoring" in columns or not scores_only:
                 session.run(
-                    f'DELETE FROM _store."{table}" WHERE {key} IN (FROM doomed) {of_scoring}',
+                    f"""DELETE FROM _store.{identifier(table)}
+                    WHERE {key} IN (FROM doomed) {of_scoring}""",
                     scoring=scoring,
                 )
 

@@ -1,0 +1,87 @@
+"""Joining databases: the shards of one study, or the results of two labs."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from binstore.errors import BinstoreError, InputError, raise_all
+from binstore.log import progress
+from binstore.scoring import refresh
+from binstore.store import Session, Store
+from binstore.store.connection import attached
+from binstore.store.definition import DECLARED_TABLES, table_columns
+from binstore.store.removal import BINNING_KEYS, forget_scores
+
+_MATCHED = ("dataset", "scoring", "sample", "contig", "binning")
+"""Tables that the .sql files match by name. All others hang on them."""
+_MAPS = {"sample_id": "sample_map", "contig_id": "contig_map"}
+_MAPS |= dict.fromkeys(BINNING_KEYS, "binning_map")
+_KEYS = {"genome_info": ["dataset", "genome"]}
+"""What identifies a row, in the tables that do not hang on a binning."""
+
+
+def merge(store: Store, others: str | PathLike[str] | Iterable[str | PathLike[str]]) -> int:
+    """Add all that other databases hold, with their scores. Return how many runs were new."""
+    paths = [Path(others)] if isinstance(others, str | PathLike) else [*map(Path, others)]
+    for path in paths:
+        if not path.is_file():
+            raise InputError(path, None, "no such file", "Check the path.")
+    paths = [path for path in paths if path.resolve() != store.path.resolve()]
+    n_new = 0
+    with store.write(create=True, allow=paths) as session:
+        for number, path in enumerate(paths, 1):
+            progress(f"merging {number} of {len(paths)}: {path}")
+            with attached(session, path) as tables:
+                n_new += _merge_other(session, path, [*tables])
+        refresh(session)
+    return n_new
+
+
+def _merge_other(session: Session, path: Path, tables: Sequence[str]) -> int:
+    session.script(__package__, "match.sql")
+    fix = "Remove or rename it in one of the databases."
+    conflicts = session.script(__package__, "conflicts.sql").fetchall()
+    raise_all([InputError(path, None, cause, fix) for (cause,) in conflicts])
+    session.script(__package__, "adopt.sql")
+    forget_scores(session, session.column("SELECT new_id FROM outdated WHERE is_ours"))
+    for table, columns in table_columns(session).items():
+        if table in tables and table not in (*_MATCHED, *DECLARED_TABLES, "ranking"):
+            _copy(session, path, table, columns)
+    return int(session.value("SELECT count(*) FROM binning_map WHERE is_new AND role = 'run'"))
+
+
+def _copy(session: Session, path: Path, table: str, columns: Sequence[str]) -> None:
+    """Copy the rows of a table that are new, under our keys."""
+    ids = [column for column in columns if column in _MAPS]
+    binnings = [column for column in ids if column in BINNING_KEYS]
+    renumbered = ", ".join(f"by_{column}.new_id AS {column}" for column in ids)
+    replacing = f"REPLACE ({renumbered})" if ids else ""
+    rows = f"SELECT theirs.* {replacing} FROM other._store.{table} AS theirs"
+    for column in ids:
+        rows += f" JOIN {_MAPS[column]} AS by_{column} ON by_{column}.old_id = theirs.{column}"
+
+    if not binnings:
+        key = ", ".join(_KEYS[table])
+        disputed = session.rows(
+            f"""CREATE OR REPLACE TEMP TABLE differing AS {rows} EXCEPT FROM _store.{table};
+            SELECT {key} FROM differing SEMI JOIN _store.{table} USING ({key})
+            ORDER BY ALL LIMIT 1"""
+        )
+        if disputed:
+            cause = f"{path}: the databases disagree on the {table} row {disputed[0]}"
+            raise BinstoreError(cause, "Load the same files into both.")
+        session.run(f"INSERT INTO _store.{table} BY NAME FROM differing")
+        return
+
+    key = ", ".join(binnings + ["scoring"] * ("scoring" in columns))
+    is_current = [
+        f"{name} NOT IN (SELECT new_id FROM outdated WHERE NOT is_ours)" for name in binnings
+    ]
+    session.run(
+        f"""INSERT INTO _store.{table} BY NAME
+        FROM ({rows}) ANTI JOIN (
+            SELECT DISTINCT {key} FROM _store.{table}
+            WHERE {binnings[0]} IN (SELECT new_id FROM binning_map WHERE NOT is_new)
+        ) USING ({key})
+        WHERE {" AND ".join(is_current) if "scoring" in columns else "true"}"""
+    )

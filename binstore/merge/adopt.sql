@@ -1,0 +1,55 @@
+-- Add the new samples, contigs and binnings, and fill the gaps in those that both sides have.
+
+INSERT INTO _store.sample BY NAME
+SELECT theirs.* REPLACE (new_id AS sample_id)
+FROM other._store.sample AS theirs
+JOIN sample_map ON old_id = sample_id
+WHERE is_new;
+
+UPDATE _store.sample AS ours SET metadata = map_concat(theirs.metadata, ours.metadata)
+FROM other._store.sample AS theirs
+WHERE (ours.dataset, ours.sample) = (theirs.dataset, theirs.sample)
+    AND ours.metadata != theirs.metadata;
+
+INSERT INTO _store.contig BY NAME
+SELECT contig_pair.* EXCLUDE (our_id, our_length) REPLACE (new_id AS contig_id)
+FROM contig_pair
+JOIN contig_map ON old_id = contig_id
+WHERE our_id IS NULL;
+
+UPDATE _store.contig AS ours
+SET length = coalesce(ours.length, theirs.length),
+    coverage = coalesce(ours.coverage, theirs.coverage),
+    gc = coalesce(ours.gc, theirs.gc)
+FROM (FROM contig_pair WHERE our_id IS NOT NULL) AS theirs
+WHERE ours.contig_id = our_id AND (
+    (ours.length IS NULL AND theirs.length IS NOT NULL)
+    OR (ours.coverage IS NULL AND theirs.coverage IS NOT NULL)
+    OR (ours.gc IS NULL AND theirs.gc IS NOT NULL)
+);
+
+INSERT INTO _store.binning BY NAME
+SELECT theirs.* REPLACE (new_id AS binning_id, binning_map.sample_id AS sample_id)
+FROM other._store.binning AS theirs
+JOIN binning_map ON old_id = binning_id
+WHERE is_new;
+
+UPDATE _store.binning AS ours
+SET tool = coalesce(ours.tool, theirs.tool),
+    version = coalesce(ours.version, theirs.version),
+    parameters = map_concat(theirs.parameters, ours.parameters),
+    wall_seconds = coalesce(ours.wall_seconds, theirs.wall_seconds),
+    cpu_seconds = coalesce(ours.cpu_seconds, theirs.cpu_seconds),
+    memory_mib = coalesce(ours.memory_mib, theirs.memory_mib),
+    has_lengths = ours.has_lengths OR theirs.has_lengths
+FROM other._store.binning AS theirs
+JOIN binning_map ON old_id = theirs.binning_id
+WHERE ours.binning_id = new_id AND NOT is_new;
+
+UPDATE _store.bin AS ours
+SET estimated_completeness = theirs.estimated_completeness,
+    estimated_contamination = theirs.estimated_contamination
+FROM other._store.bin AS theirs
+JOIN binning_map ON old_id = theirs.binning_id
+WHERE ours.binning_id = new_id AND NOT is_new AND ours.bin = theirs.bin
+    AND ours.estimated_completeness IS NULL AND theirs.estimated_completeness IS NOT NULL;

@@ -1,0 +1,72 @@
+-- Give each sample, contig and binning of `other` its key here: that of its namesake, or a new one.
+
+CREATE OR REPLACE TEMP TABLE sample_map AS
+SELECT
+    theirs.sample_id AS old_id, dataset, sample, ours.sample_id IS NULL AS is_new,
+    coalesce(
+        ours.sample_id,
+        (SELECT coalesce(max(sample_id), 0) FROM _store.sample) + count_if(is_new) OVER so_far
+    )::INTEGER AS new_id
+FROM other._store.sample AS theirs
+LEFT JOIN _store.sample AS ours USING (dataset, sample)
+WINDOW so_far AS (ORDER BY theirs.sample_id);
+
+CREATE OR REPLACE TEMP TABLE contig_pair AS
+SELECT
+    theirs.* REPLACE (new_id AS sample_id), ours.contig_id AS our_id, ours.length AS our_length
+FROM other._store.contig AS theirs
+JOIN sample_map ON old_id = theirs.sample_id
+LEFT JOIN (
+    FROM _store.contig WHERE sample_id IN (SELECT new_id FROM sample_map WHERE NOT is_new)
+) AS ours ON ours.sample_id = new_id AND ours.contig = theirs.contig;
+
+CREATE OR REPLACE TEMP TABLE contig_map AS
+SELECT contig_id AS old_id, our_id AS new_id FROM contig_pair WHERE our_id IS NOT NULL
+UNION ALL
+SELECT
+    contig_id,
+    ((SELECT coalesce(max(contig_id), 0) FROM _store.contig) + row_number() OVER ())::INTEGER
+FROM contig_pair
+WHERE our_id IS NULL;
+
+CREATE OR REPLACE TEMP TABLE binning_map AS
+SELECT
+    theirs.binning_id AS old_id, sample_map.new_id AS sample_id, dataset, sample,
+    theirs.role, theirs.run, ours.binning_id IS NULL AS is_new,
+    theirs.failed != ours.failed AS differs_in_status,
+    coalesce(
+        ours.binning_id,
+        (SELECT coalesce(max(binning_id), 0) FROM _store.binning)
+        + count_if(ours.binning_id IS NULL) OVER (ORDER BY theirs.binning_id)
+    )::INTEGER AS new_id
+FROM other._store.binning AS theirs
+JOIN sample_map ON sample_map.old_id = theirs.sample_id
+LEFT JOIN _store.binning AS ours
+    ON (ours.sample_id, ours.role, ours.run) = (sample_map.new_id, theirs.role, theirs.run);
+
+-- Scores that lack what the other side knows: the truth, or a length.
+CREATE OR REPLACE TEMP TABLE outdated AS
+WITH gain AS (
+    SELECT sample_id, our_length IS NULL AS is_ours
+    FROM contig_pair
+    WHERE our_id IS NOT NULL AND (length IS NULL) != (our_length IS NULL)
+    UNION
+    SELECT sample_id, true FROM binning_map WHERE is_new AND role = 'truth'
+    UNION
+    SELECT sample_id, false
+    FROM _store.binning
+    WHERE role = 'truth' AND binning_id NOT IN (SELECT new_id FROM binning_map)
+)
+
+SELECT binning_id AS new_id, is_ours FROM _store.binning JOIN gain USING (sample_id) WHERE is_ours
+UNION ALL
+SELECT new_id, is_ours FROM binning_map JOIN gain USING (sample_id) WHERE NOT is_ours;
+
+CREATE OR REPLACE TEMP TABLE earlier_scorings AS FROM scorings;
+
+INSERT INTO _store.dataset BY NAME FROM other._store.dataset ANTI JOIN _store.dataset USING (dataset);
+
+INSERT INTO _store.scoring BY NAME
+FROM other._store.scoring AS theirs
+ANTI JOIN _store.scoring AS ours
+    ON ours.scoring = theirs.scoring AND ours.dataset IS NOT DISTINCT FROM theirs.dataset;
