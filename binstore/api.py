@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from binstore.archive import compact, dump, restore
+from binstore.export import export
 from binstore.ingest import ingest
+from binstore.merge import merge
 from binstore.query import ask, explained
 from binstore.ranking import select_leaderboard
 from binstore.remove import remove
@@ -20,6 +23,11 @@ class Database(Store):
     ingest = ingest
     score = score
     remove = remove
+    export = export
+    merge = merge
+    dump = dump
+    restore = restore
+    compact = compact
 
     def sql(
         self,

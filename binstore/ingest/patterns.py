@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,11 @@ class Match(NamedTuple):
 
 def is_pattern(text: str) -> bool:
     return bool(_WILDCARD.search(text)) and not Path(text).exists()
+
+
+def fill(pattern: str, values: Mapping[str, str]) -> str:
+    """Put values in place of their placeholders, and leave the others."""
+    return _WILDCARD.sub(lambda found: values.get(found[0][1:-1], found[0]), pattern)
 
 
 def expand(text: str, samples: Collection[str] = ()) -> list[Match]:
@@ -44,6 +49,19 @@ def expand(text: str, samples: Collection[str] = ()) -> list[Match]:
     if not matches:
         raise InputError(text, None, "no file matches this pattern", "Check the path.")
     return matches
+
+
+def split_label(text: str) -> tuple[str | None, str]:
+    """Split LABEL=PATH, unless the whole is a path with = in it."""
+    label, equals, path = text.partition("=")
+    if not (equals and label and path):
+        return None, text
+    try:
+        expand(text)
+    except InputError:
+        if "/" not in label or Path(path).exists():
+            return label, path
+    return None, text
 
 
 def _regex(pieces: list[str], value: str, sample: str | None = None) -> re.Pattern[str]:

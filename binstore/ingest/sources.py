@@ -11,7 +11,7 @@ from binstore.formats import folder
 from binstore.formats.catalog import COMPRESSED
 from binstore.formats.chunks import Chunk
 from binstore.formats.delimited import read_records
-from binstore.ingest.patterns import Match, expand, is_pattern
+from binstore.ingest.patterns import Match, expand, fill, is_pattern, split_label
 
 _EXTENSION = re.compile(rf"(\.[A-Za-z]\w{{1,6}})??{COMPRESSED}$")
 
@@ -51,7 +51,7 @@ class Finder:
         """Add a PATH, a pattern, or for a run LABEL=PATH."""
         try:
             if role == "run" and label is None:
-                label, text = _split_label(text)
+                label, text = split_label(text)
             matches = expand(text, self.samples)
             if role == "run":
                 matches = [match for match in matches if match.path.resolve() not in self._taken]
@@ -98,9 +98,7 @@ class Finder:
             del values["status"]
             self.sources.append(replace(self._source("run", sheet, values), failed=True))
             return
-        for name, value in values.items():
-            path = path.replace(f"{{{name}}}", value)
-        text = str(sheet.parent / path.replace("\\", "/"))
+        text = str(sheet.parent / fill(path, values).replace("\\", "/"))
         try:
             matches = expand(text, self.samples)
         except InputError as error:
@@ -149,19 +147,6 @@ class Finder:
         return Source(
             role, path, sample=sample, run=run, tool=tool, version=version, parameters=rest
         )
-
-
-def _split_label(text: str) -> tuple[str | None, str]:
-    """Split LABEL=PATH, unless the whole is a path with = in it."""
-    label, equals, path = text.partition("=")
-    if not (equals and label and path):
-        return None, text
-    try:
-        expand(text)
-    except InputError:
-        if "/" not in label or Path(path).exists():
-            return label, path
-    return None, text
 
 
 def _group(matches: list[Match], pattern: str) -> list[tuple[dict[str, str], list[Path]]]:
