@@ -1,35 +1,46 @@
--- Make contigs of the strangers, and take over what the rows say about contigs already known.
+-- Make contigs of the strangers, and list as `news` what other rows add to a contig or dispute.
+
+-- The later rows of a name. Hashes narrow them down faster than grouping all names would.
+CREATE OR REPLACE TEMP TABLE twin AS
+WITH suspect AS (
+    FROM stranger
+    WHERE hash(sample_id, contig) IN (
+        SELECT hash(sample_id, contig) FROM stranger GROUP BY ALL HAVING count(*) > 1
+    )
+)
+
+SELECT position, binning_id, bin_id, first_position
+FROM suspect
+JOIN (SELECT sample_id, contig, min(position) AS first_position FROM suspect GROUP BY ALL)
+    USING (sample_id, contig)
+WHERE position != first_position;
 
 CREATE OR REPLACE TEMP TABLE newcomer AS
-SELECT
-    sample_id,
-    ((SELECT coalesce(max(contig_id), 0) FROM _store.contig) + row_number() OVER ())::INTEGER
-        AS contig_id,
-    * EXCLUDE (sample_id)
-FROM (
-    SELECT
-        sample_id, contig, min(length) AS length, max(length) AS longest,
-        arg_max(coverage, binning_id) AS coverage, arg_max(gc, binning_id) AS gc
-    FROM stranger
-    GROUP BY sample_id, contig
-);
+SELECT ($last_contig_id + row_number() OVER ())::INTEGER AS contig_id, *
+FROM stranger
+ANTI JOIN twin USING (position);
 
--- Unbinned rows count too: a plasmid binner's chromosome has the lengths that others lack.
-CREATE OR REPLACE TEMP TABLE news AS
-SELECT binning_id, contig_id, entry.length, entry.coverage, entry.gc
-FROM entry
-JOIN part USING (binning_id)
-JOIN (
-    FROM known
-    UNION ALL
-    SELECT * EXCLUDE (longest) FROM newcomer
-    WHERE length != longest OR length IS NULL
-) AS old USING (sample_id, contig)
-WHERE entry.length != coalesce(old.length, 0)
-    OR entry.coverage != coalesce(old.coverage, -1)
-    OR entry.gc != coalesce(old.gc, -1);
-
-INSERT INTO _store.contig SELECT * EXCLUDE (longest) FROM newcomer;
+INSERT INTO _store.contig SELECT sample_id, contig_id, contig, length, coverage, gc FROM newcomer;
 
 INSERT INTO linked
-SELECT binning_id, bin_id, contig_id FROM stranger JOIN newcomer USING (sample_id, contig);
+SELECT binning_id, bin_id, contig_id FROM newcomer
+UNION ALL
+SELECT twin.binning_id, twin.bin_id, contig_id
+FROM twin
+JOIN newcomer ON newcomer.position = first_position;
+
+-- Unbinned rows count too: a plasmid binner's chromosome has the lengths that others lack.
+CREATE OR REPLACE TEMP TABLE remark AS
+SELECT binning_id, sample_id, contig, length, coverage, gc
+FROM entry
+ANTI JOIN newcomer USING (position)
+JOIN part USING (binning_id)
+WHERE length IS NOT NULL OR coverage IS NOT NULL OR gc IS NOT NULL;
+
+CREATE OR REPLACE TEMP TABLE news AS
+SELECT binning_id, contig_id, remark.length, remark.coverage, remark.gc
+FROM remark
+JOIN known AS old USING (sample_id, contig)
+WHERE remark.length != coalesce(old.length, -1)
+    OR remark.coverage != coalesce(old.coverage, -1)
+    OR remark.gc != coalesce(old.gc, -1);

@@ -13,13 +13,13 @@ SELECT
     contig_id,
     if(
         old.length IS NOT NULL
-        AND (contig_id IN (SELECT contig_id FROM vouched UNION SELECT contig_id FROM newcomer)),
+        AND contig_id IN (SELECT contig_id FROM vouched UNION SELECT contig_id FROM newcomer),
         old.length,
         coalesce(new.length, old.length)
     ) AS length,
     coalesce(new.coverage, old.coverage) AS coverage,
     coalesce(new.gc, old.gc) AS gc,
-    new.length != coalesce(old.length, 0) AS is_resized
+    new.length != coalesce(old.length, -1) AS is_resized
 FROM (
     SELECT
         contig_id, min(length) AS length,

@@ -146,8 +146,8 @@ def _parse_details(fields: Collection[str]) -> tuple[str, str]:
         values["length"] = f"if({is_unknown}, NULL, try_cast({number} AS BIGINT))"
         faults.append(
             f"""WHEN NOT {is_unknown}
-                AND NOT coalesce({number} BETWEEN 1 AND {MAX_LENGTH} AND {number} % 1 = 0, false)
-            THEN 'the length ''' || {text} || ''' is not a whole number from 1 to 1e15'"""
+                AND NOT coalesce({number} BETWEEN 0 AND {MAX_LENGTH} AND {number} % 1 = 0, false)
+            THEN 'the length ''' || {text} || ''' is not a whole number from 0 to 1e15'"""
         )
     for name in {"coverage", "gc"} & {*fields}:
         values[name] = f"try_cast(raw_{name} AS DOUBLE)"

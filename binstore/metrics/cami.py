@@ -16,7 +16,7 @@ class Matches(NamedTuple):
     sizes: Sequence[int]
 
     def shares(self) -> list[float]:
-        return [part / size for part, size in zip(self.shared, self.sizes, strict=True)]
+        return [part / size for part, size in zip(self.shared, self.sizes, strict=True) if size]
 
 
 def cami_scores(bins: Matches, kept_bins: Matches, genomes: Matches) -> Scores:

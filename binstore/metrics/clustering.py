@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from math import fsum, log
 from operator import mul
 from typing import NamedTuple, Self
 
@@ -87,9 +86,11 @@ def normalized_mutual_information(table: Contingency) -> float | None:
 
 
 def _entropy(sizes: Sequence[int]) -> float:
-    total = sum(sizes)
-    # fsum makes the order irrelevant. Equal sizes, mostly 1, share one logarithm.
-    return fsum(times * n * log(total / n) for n, times in Counter(sizes).items()) / total
+    import numpy as np
+
+    counts = np.sort(np.array(sizes, dtype=float))  # Sorted, so that their order plays no part.
+    total = counts.sum()
+    return float((counts * np.log(total / counts)).sum() / total)
 
 
 def ratio(part: float | None, whole: float | None) -> float | None:

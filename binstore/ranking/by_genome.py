@@ -19,7 +19,7 @@ _TERMS = {
         "n_genomes": "count_if(NOT excluded)",
         "size": "sum(size_{unit}) FILTER (NOT excluded)",
         "best": "sum(shared_{unit}) FILTER (NOT excluded)",
-        "completeness": "sum(shared_{unit} / size_{unit}) FILTER (NOT excluded)",
+        "completeness": "sum(shared_{unit} / nullif(size_{unit}, 0)) FILTER (NOT excluded)",
     },
     "bin_score": {
         "lead": "sum(shared_{unit}) FILTER (NOT excluded)",
@@ -35,15 +35,15 @@ _TERMS = {
         "largest": "max(shared_{unit})",
         "cell_squares": "sum(shared_{unit} ** 2)",
         "genome_squares": "sum(shared_{unit}) ** 2",
-        "cell_logs": "sum(shared_{unit} * ln(shared_{unit}))",
-        "genome_logs": "sum(shared_{unit}) * ln(sum(shared_{unit}))",
+        "cell_logs": "sum(shared_{unit} * ln(nullif(shared_{unit}, 0)))",
+        "genome_logs": "sum(shared_{unit}) * ln(nullif(sum(shared_{unit}), 0))",
     },
     """overlap JOIN (
         SELECT scoring, binning_id, bin_id, judged_bp, judged_seq, excluded FROM _store.bin_score
     ) USING (scoring, binning_id, bin_id)""": {
         "judged": "sum(shared_{unit}) FILTER (NOT excluded)",
         "bin_squares": "sum(shared_{unit}::DOUBLE * judged_{unit})",
-        "bin_logs": "sum(shared_{unit} * ln(judged_{unit}))",
+        "bin_logs": "sum(shared_{unit} * ln(nullif(judged_{unit}, 0)))",
     },
 }
 

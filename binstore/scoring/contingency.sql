@@ -5,16 +5,15 @@
 -- A cell has a row for each value of first_a and first_b, which mark a contig's first bin on each
 -- side, so that sums can count a contig once. Contigs without a length have a row with NULL bp.
 
-CREATE OR REPLACE TEMP TABLE cell AS
-WITH side_b AS (
-    SELECT b, contig_id, length, bin_id AS bin_b, coalesce(is_first, true) AS first_b
-    FROM (SELECT DISTINCT b, sample_id FROM pair)
-    JOIN _store.contig USING (sample_id)
-    LEFT JOIN reference USING (b, contig_id)
-    WHERE length >= $min_length OR length IS NULL
-),
+CREATE OR REPLACE TEMP TABLE side_b AS
+SELECT b, contig_id, length, bin_id AS bin_b, coalesce(is_first, true) AS first_b
+FROM (SELECT DISTINCT b, sample_id FROM pair)
+JOIN _store.contig USING (sample_id)
+LEFT JOIN reference USING (b, contig_id)
+WHERE length >= $min_length OR length IS NULL;
 
-side_a AS (
+CREATE OR REPLACE TEMP TABLE cell AS
+WITH side_a AS (
     SELECT a, b, contig_id, bin_id AS bin_a, is_first AS first_a
     FROM _store.membership
     JOIN pair ON a = binning_id

@@ -1,30 +1,27 @@
 -- One row per run with a truth: the counts behind its scores, in one unit.
 
-WITH cells AS (SELECT a, list(shared_{unit}) AS cells FROM overlap GROUP BY a),
+WITH cells AS (SELECT a, list(shared_{unit}) AS cells FROM overlap WHERE shared_{unit} > 0 GROUP BY a),
 
 bins AS (
     SELECT
         a,
-        list(judged_{unit}) FILTER (is_labelled) AS bin_totals,
+        list(judged_{unit}) FILTER (judged_{unit} > 0) AS bin_totals,
         sum(largest_{unit}) AS largest_of_bins,
         if(count(size_{unit}) = count(*), sum(size_{unit}), NULL) AS run_size,
         list(shared_{unit}) FILTER (counts) AS bin_shared,
         list(judged_{unit}) FILTER (counts) AS bin_sizes,
         list(shared_{unit}) FILTER (counts AND NOT dropped) AS kept_shared,
         list(judged_{unit}) FILTER (counts AND NOT dropped) AS kept_sizes,
-        list(completeness_{unit}) FILTER (counts) AS bin_completeness,
+        list(coalesce(completeness_{unit}, 0)) FILTER (counts) AS bin_completeness,
         count(DISTINCT genome_id) FILTER (counts) AS n_leading
-    FROM (
-        SELECT *, genome_id IS NOT NULL AS is_labelled, is_labelled AND NOT excluded AS counts
-        FROM bin_match
-    )
+    FROM (SELECT *, genome_id IS NOT NULL AND NOT excluded AS counts FROM bin_match)
     GROUP BY a
 ),
 
 genomes AS (
     SELECT
         a,
-        list(binned_{unit}) FILTER (n_bins > 0) AS genome_totals,
+        list(binned_{unit}) FILTER (binned_{unit} > 0) AS genome_totals,
         sum(largest_{unit}) AS largest_of_genomes,
         list(shared_{unit}) FILTER (NOT excluded) AS genome_shared,
         list(size_{unit}) FILTER (NOT excluded) AS genome_sizes

@@ -70,7 +70,7 @@ SELECT
     bin.shared_seq / nullif(judged_seq, 0) AS purity_seq,
     bin.shared_bp / nullif(judged_bp, 0) AS purity_bp,
     bin.shared_seq / genome.size_seq AS completeness_seq,
-    bin.shared_bp / genome.size_bp AS completeness_bp,
+    bin.shared_bp / nullif(genome.size_bp, 0) AS completeness_bp,
     (judged_bp - bin.shared_bp) / nullif(judged_bp, 0) AS contamination_bp,
     coalesce(excluded, false) AS excluded,
     NOT $is_plasmid AND judged_bp > 0

@@ -9,10 +9,11 @@ WHERE bin_b IS NOT NULL
 GROUP BY ALL;
 
 CREATE OR REPLACE TEMP TABLE true_size AS
-SELECT b, bin_id AS genome_id, is_first, count(*) AS size_seq, sum(length)::BIGINT AS size_bp
-FROM reference
-JOIN _store.contig USING (contig_id)
-WHERE length >= $min_length
+SELECT
+    b, bin_b AS genome_id, first_b AS is_first,
+    count(*) AS size_seq, sum(length)::BIGINT AS size_bp
+FROM side_b
+WHERE bin_b IS NOT NULL
 GROUP BY ALL;
 
 CREATE OR REPLACE TEMP TABLE genome_size AS

@@ -5,10 +5,9 @@
 
 CREATE OR REPLACE TEMP TABLE claim AS
 WITH shared AS (
-    SELECT b, contig_id, length, list(bin_id) AS genome_ids, min(bin_id) AS first_id
-    FROM reference
-    JOIN _store.contig USING (contig_id)
-    WHERE length >= $min_length AND contig_id IN (SELECT contig_id FROM reference WHERE NOT is_first)
+    SELECT b, contig_id, length, list(bin_b) AS genome_ids, min(bin_b) AS first_id
+    FROM side_b
+    WHERE contig_id IN (SELECT contig_id FROM side_b WHERE NOT first_b)
     GROUP BY ALL
 ),
 

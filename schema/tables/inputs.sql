@@ -89,8 +89,7 @@ CREATE TABLE _store.bin (
     bin VARCHAR NOT NULL,
     taxon VARCHAR,
     estimated_completeness DOUBLE,
-    estimated_contamination DOUBLE,
-    attributes MAP(VARCHAR, VARCHAR)
+    estimated_contamination DOUBLE
 );
 COMMENT ON TABLE _store.bin IS 'One row per bin of a binning. The bins of a truth are its genomes.';
 COMMENT ON COLUMN _store.bin.bin_id IS 'Number of the bin in its binning, rising in byte order of the names.';
@@ -98,7 +97,17 @@ COMMENT ON COLUMN _store.bin.bin IS 'Name of the bin.';
 COMMENT ON COLUMN _store.bin.taxon IS 'The taxon that the file gives all contigs of the bin.';
 COMMENT ON COLUMN _store.bin.estimated_completeness IS 'Completeness according to CheckM or CheckM2, 0 to 1.';
 COMMENT ON COLUMN _store.bin.estimated_contamination IS 'Contamination according to CheckM or CheckM2, as a fraction.';
-COMMENT ON COLUMN _store.bin.attributes IS 'What the user says about a genome, such as its group, as text by name.';
+
+CREATE TABLE _store.genome_info (
+    dataset VARCHAR NOT NULL,
+    genome VARCHAR NOT NULL,
+    genome_group VARCHAR,
+    attributes MAP(VARCHAR, VARCHAR) NOT NULL
+);
+COMMENT ON TABLE _store.genome_info IS 'One row per genome that the user describes, for all samples of a dataset.';
+COMMENT ON COLUMN _store.genome_info.genome IS 'Name of the genome, or of the plasmid, in the truth.';
+COMMENT ON COLUMN _store.genome_info.genome_group IS 'The group that the user puts the genome in.';
+COMMENT ON COLUMN _store.genome_info.attributes IS 'What else the user says about the genome, as text by name.';
 
 CREATE TABLE _store.membership (
     binning_id INTEGER NOT NULL,

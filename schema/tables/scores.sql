@@ -103,7 +103,6 @@ CREATE TABLE _store.genome_score (
     excluded BOOLEAN NOT NULL
 );
 COMMENT ON TABLE _store.genome_score IS 'One row per scoring, run and genome, with the bin that holds most of its bp.';
-COMMENT ON COLUMN _store.genome_score.genome IS 'Name of the genome, or of the plasmid, in the truth.';
 COMMENT ON COLUMN _store.genome_score.size_seq IS 'Contigs of the genome.';
 COMMENT ON COLUMN _store.genome_score.size_bp IS 'Base pairs of the genome.';
 COMMENT ON COLUMN _store.genome_score.n_bins IS 'Bins that hold a part of the genome.';
