@@ -13,6 +13,7 @@ from binstore.merge import merge
 from binstore.query import ask, explained
 from binstore.ranking import select_leaderboard
 from binstore.remove import remove
+from binstore.scoring.compare import compare
 from binstore.scoring.settings import score
 from binstore.store import Store
 
@@ -22,6 +23,7 @@ class Database(Store):
 
     ingest = ingest
     score = score
+    compare = compare
     remove = remove
     export = export
     merge = merge

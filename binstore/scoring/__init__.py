@@ -4,6 +4,7 @@ from binstore.log import progress
 from binstore.ranking import refresh_rankings
 from binstore.scoring.contingency import count_cells, refer_to_bins
 from binstore.scoring.genome import genome_scores
+from binstore.scoring.plasmid import plasmid_scores
 from binstore.store import Record, Session
 
 
@@ -40,7 +41,8 @@ def _score(session: Session, settings: Record) -> None:
     if not is_plasmid and session.value("SELECT bool_or(NOT is_first) FROM true_size"):
         session.script(__package__, "shared_contigs.sql", **settings)
     session.script(__package__, "matches.sql", is_plasmid=is_plasmid, **settings)
-    scores = genome_scores(session, settings) if settings["kind"] == "genome" else {}
+    scorer = {"genome": genome_scores, "plasmid": plasmid_scores}.get(settings["kind"])
+    scores = scorer(session, settings) if scorer else {}
 
     runs = session.records(
         """SELECT $scoring AS scoring, a AS binning_id, count(bin_id) AS n_bins
