@@ -16,7 +16,7 @@ _MATCHED = ("dataset", "scoring", "sample", "contig", "binning")
 """Tables that the .sql files match by name. All others hang on them."""
 _MAPS = {"sample_id": "sample_map", "contig_id": "contig_map"}
 _MAPS |= dict.fromkeys(BINNING_KEYS, "binning_map")
-_KEYS = {"genome_info": ["dataset", "genome"]}
+_KEYS = {"genome_info": ["dataset", "genome"], "taxon": ["dataset", "label"]}
 """What identifies a row, in the tables that do not hang on a binning."""
 
 

@@ -52,6 +52,7 @@ CREATE TABLE _store.binning (
     version VARCHAR,
     parameters MAP(VARCHAR, VARCHAR) NOT NULL DEFAULT MAP {},
     parent VARCHAR,
+    label_rank VARCHAR,
     wall_seconds DOUBLE,
     cpu_seconds DOUBLE,
     memory_mib DOUBLE,
@@ -72,6 +73,7 @@ COMMENT ON COLUMN _store.binning.tool IS 'Name of the binner.';
 COMMENT ON COLUMN _store.binning.version IS 'Version of the binner.';
 COMMENT ON COLUMN _store.binning.parameters IS 'Free parameters of the run, as text by name.';
 COMMENT ON COLUMN _store.binning.parent IS 'The run that this one was refined from.';
+COMMENT ON COLUMN _store.binning.label_rank IS 'For a truth of taxonomic labels, the rank whose taxa stand for genomes.';
 COMMENT ON COLUMN _store.binning.wall_seconds IS 'Elapsed time of the run, in seconds.';
 COMMENT ON COLUMN _store.binning.cpu_seconds IS 'User and system time of the run, in seconds.';
 COMMENT ON COLUMN _store.binning.memory_mib IS 'Peak resident memory of the run, in MiB.';
