@@ -40,7 +40,11 @@ WHERE length IS NOT NULL OR coverage IS NOT NULL OR gc IS NOT NULL;
 CREATE OR REPLACE TEMP TABLE news AS
 SELECT binning_id, contig_id, remark.length, remark.coverage, remark.gc
 FROM remark
-JOIN known AS old USING (sample_id, contig)
-WHERE remark.length != coalesce(old.length, -1)
-    OR remark.coverage != coalesce(old.coverage, -1)
-    OR remark.gc != coalesce(old.gc, -1);
+JOIN (
+    SELECT DISTINCT sample_id, contig, contig_id
+    FROM remark
+    JOIN known AS old USING (sample_id, contig)
+    WHERE remark.length != coalesce(old.length, -1)
+        OR remark.coverage != coalesce(old.coverage, -1)
+        OR remark.gc != coalesce(old.gc, -1)
+) USING (sample_id, contig);

@@ -51,7 +51,7 @@ def load(
     }
     ids = count(session.value("SELECT coalesce(max(binning_id), 0) + 1 FROM _store.binning"))
     parts: list[Part] = []
-    has_references = not errors
+    has_references = True
     for number, source in enumerate(sources, 1):
         if source not in unchanged:
             progress(f"reading {number} of {len(sources)}: {source.path}")
