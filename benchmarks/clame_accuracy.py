@@ -1,6 +1,5 @@
 """Print how well each preset bins simulated reads: python -m benchmarks.clame_accuracy."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -34,8 +33,7 @@ RECIPES: dict[str, dict[str, Any]] = {
 
 def accuracy(graph: Graph, genomes: Integers, preset: str) -> tuple[float, float, float]:
     """Return precision_seq, recall_seq and binned_seq at a minimum size of 100."""
-    method = PRESETS[preset]
-    bins = analyse_edges(graph, replace(method, rule=replace(method.rule, min_size=100))).bins
+    bins = analyse_edges(graph, PRESETS[preset].changed(min_size=100)).bins
     binned = bins != UNBINNED
     shared = np.zeros((bins.max() + 2, genomes.max() + 1))
     np.add.at(shared, (bins[binned], genomes[binned]), 1 / max(binned.sum(), 1))

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -12,7 +10,7 @@ from binstore.clame.overlaps import overlap_graph
 
 
 def method(preset, min_size=100):
-    return replace(PRESETS[preset], rule=replace(PRESETS[preset].rule, min_size=min_size))
+    return PRESETS[preset].changed(min_size=min_size)
 
 
 def graph_of(pairs):

@@ -7,7 +7,8 @@ from scipy.sparse.csgraph import connected_components
 
 from benchmarks.simulate_reads import simulate_reads
 from binstore.clame import overlaps, words
-from binstore.clame.overlaps import TooManyOverlapsError, overlap_graph
+from binstore.clame.overlaps import overlap_graph
+from binstore.errors import BinstoreError
 
 
 def reverse_complement(read):
@@ -103,5 +104,5 @@ def test_five_billion_edges_fit_in_little_memory(kind):
 def test_too_many_overlaps_are_refused_before_they_are_listed(crowded_pairs, monkeypatch):
     monkeypatch.setattr(overlaps, "CROWDED_PAIRS", crowded_pairs)
     monkeypatch.setattr(overlaps, "MAX_PAIRS", 10)
-    with pytest.raises(TooManyOverlapsError, match="limit of 10"):
+    with pytest.raises(BinstoreError, match="limit of 10"):
         overlap_graph(awkward_reads(0, 20), 20)

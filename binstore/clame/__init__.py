@@ -1,0 +1,1 @@
+"""Binning reads by their overlaps, as CLAME does. Only `run` touches the database."""

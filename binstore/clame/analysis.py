@@ -1,11 +1,13 @@
 """Edge analysis: bin the reads of a graph by MAD-filtering their edge counts."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from binstore.clame.graph import Counts, Graph, Integers
 from binstore.clame.mending import UNBINNED, adopt_neighbours, mend
+from binstore.log import progress
 from binstore.metrics.mad import Filtered, Floats, Indices, Round, Rule, mad_filter
 
 LOG_UNITS = 1 << 30  # Logarithms are summed as integers, so that their order does not matter.
@@ -18,6 +20,11 @@ class Method:
     rule: Rule
     smooth: bool  # Filter the edge counts of a read's neighbours instead of its own.
     mend: bool  # Drop bins that are repeats, rejoin pieces of a genome and adopt stray reads.
+
+    def changed(self, **settings: Any) -> "Method":
+        """Return the method with those settings of its rule that are not None."""
+        given = {name: value for name, value in settings.items() if value is not None}
+        return replace(self, rule=replace(self.rule, **given))
 
 
 PRESETS = {
@@ -70,6 +77,7 @@ def _drain_pool(graph: Graph, values: Floats, rule: Rule) -> list[Round]:
     rounds: list[Round] = []
     pool = np.arange(len(values))
     while len(pool):
+        progress(f"filtering the edge counts of {len(pool):,} reads")
         result = _filter(graph, pool, values, rule)
         first = len(rounds)
         again = np.zeros(len(pool), bool)

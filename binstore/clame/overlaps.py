@@ -8,13 +8,10 @@ from scipy.sparse import csr_array
 
 from binstore.clame.graph import Counts, Graph, Integers, edge_keys, edge_table, marks
 from binstore.clame.words import Hits, find_end_words, in_threads
+from binstore.errors import BinstoreError
 
 CROWDED_PAIRS = 4096  # A word that joins more pairs of reads than this is crowded.
 MAX_PAIRS = 1_000_000_000  # Listing that many takes about 25 GB.
-
-
-class TooManyOverlapsError(ValueError):
-    """The reads overlap in more distinct ways than MAX_PAIRS."""
 
 
 def overlap_graph(sequences: Sequence[bytes], overlap_bp: int) -> Graph:
@@ -77,4 +74,5 @@ def _table(n_reads: int, batches: list[Hits], wanted: NDArray[np.bool_]) -> csr_
 
 def _check_size(n_pairs: int) -> None:
     if n_pairs > MAX_PAIRS:
-        raise TooManyOverlapsError(f"{n_pairs:,} overlaps are more than the limit of {MAX_PAIRS:,}")
+        cause = f"the reads have {n_pairs:,} overlaps, over the limit of {MAX_PAIRS:,}"
+        raise BinstoreError(cause, "Ask for a longer --overlap, or give a subsample of the reads.")

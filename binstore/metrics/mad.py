@@ -7,11 +7,14 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from binstore.errors import BinstoreError
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 NORMAL_SCALE = 1.4826  # Makes the MAD of normal values their standard deviation.
 CUT_STEP = 0.25  # How much lower the cut is in each later round.
+MAX_CUT = 20  # Bounds the number of rounds.
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,16 @@ class Rule:
     cut: float = 3.0  # In scaled MADs from the median, for the first round.
     tolerance: float = 0.5  # A group is finished once p is at most 1 + tolerance.
     min_size: int = 1
+
+    def __post_init__(self) -> None:
+        if not 0 < self.cut <= MAX_CUT:
+            fix = "Count it in MADs from the median; 3 is usual."
+            raise BinstoreError(f"the cut {self.cut} is not above 0 and at most {MAX_CUT}", fix)
+        if not self.tolerance >= -1:
+            fix = "Filtering stops once p, which is never negative, is at most 1 + tolerance."
+            raise BinstoreError(f"the tolerance {self.tolerance} is not -1 or more", fix)
+        if self.min_size < 1:
+            raise BinstoreError(f"the minimum size {self.min_size} is under 1", "Raise it.")
 
 
 PAPER_RULE = Rule()
@@ -40,14 +53,15 @@ class Stop(StrEnum):
 class Round:
     """One look at one group. Its statistics describe the group before the outliers left."""
 
-    parent: int | None  # The place, among all rounds, of the one that left this group.
     members: Indices
     median: float
     mad: float  # Scaled by NORMAL_SCALE.
     mean: float
     sd: float | None  # Of a sample, so None for a single value.
     p: float | None  # 3 sd / mean; None unless the mean is positive.
+    parent: int | None = None  # The place, among all rounds, of the one that left this group.
     cut: float | None = None  # Values this many MADs from the median, or more, were removed.
+    limits: tuple[float, float] | None = None  # All cuts so far kept only values between these.
     n_removed: int = 0
     stop: Stop | None = None
 
@@ -55,6 +69,13 @@ class Round:
     def kept(self) -> bool:
         """Whether the group ends here, as part of the result."""
         return self.stop not in (None, Stop.TOO_SMALL)
+
+    def statistics(self) -> dict[str, object]:
+        """Return the round under the names that SQL knows."""
+        low, high = self.limits or (None, None)
+        named = ("median", "mad", "mean", "sd", "p", "cut", "n_removed", "stop")
+        shown = {"size": len(self.members), "cut_low": low, "cut_high": high}
+        return shown | {name: getattr(self, name) for name in named}
 
 
 @dataclass(frozen=True)
@@ -87,35 +108,40 @@ def mad_filter(
     playing, cut = np.arange(len(values)), rule.cut
     while len(playing):
         staying = np.zeros(len(values), bool)
-        for members in _groups(playing, regroup(playing), 1 if rounds else rule.min_size):
-            look = _describe(values[members], members, int(last_round[members[0]]))
-            last_round[members] = len(rounds)
+        for members in split_by_label(playing, regroup(playing), 1 if rounds else rule.min_size):
+            look = _describe(values[members], members)
+            if (parent := int(last_round[members[0]])) >= 0:
+                look = replace(look, parent=parent, limits=rounds[parent].limits)
             if stop := _reason_to_stop(look, rule, cut):
-                outliers[members] = stop is Stop.TOO_SMALL
-                rounds.append(replace(look, stop=stop))
+                look = replace(look, stop=stop)
+                outliers[members] = not look.kept
             else:
-                inside = np.abs(values[members] - look.median) < cut * look.mad
-                staying[members] = inside
-                rounds.append(replace(look, cut=cut, n_removed=int(np.count_nonzero(~inside))))
+                look, staying[members] = _cut(look, values[members], cut)
+            last_round[members] = len(rounds)
+            rounds.append(look)
         playing, cut = np.flatnonzero(staying), cut - CUT_STEP
     return Filtered(rounds, outliers)
 
 
-def _groups(places: Indices, labels: NDArray[np.integer], min_size: int) -> list[Indices]:
+def split_by_label(
+    places: Indices, labels: NDArray[np.integer], min_size: int = 1
+) -> list[Indices]:
     """Split places by label, leaving out small groups. Groups come in order of first place."""
     order = np.argsort(labels, kind="stable")
-    starts = np.flatnonzero(np.diff(labels[order], prepend=labels.min() - 1))
-    spans = np.column_stack([starts, np.append(starts[1:], len(order))])[np.argsort(order[starts])]
+    starts = np.flatnonzero(np.diff(labels[order], prepend=labels[order[:1]] - 1))
+    spans = np.column_stack([starts, starts + np.diff(starts, append=len(order))])[
+        np.argsort(order[starts])
+    ]
     return [places[order[start:stop]] for start, stop in spans[np.diff(spans)[:, 0] >= min_size]]
 
 
-def _describe(values: Floats, members: Indices, parent: int) -> Round:
+def _describe(values: Floats, members: Indices) -> Round:
     values = np.sort(values)  # So that rounding does not depend on their order.
     median, mean = float(np.median(values)), float(values.mean())
     mad = NORMAL_SCALE * float(np.median(np.abs(values - median)))
     sd = float(values.std(ddof=1)) if len(values) > 1 else None
     p = 3 * sd / mean if sd is not None and mean > 0 else None
-    return Round(parent if parent >= 0 else None, members, median, mad, mean, sd, p)
+    return Round(members, median, mad, mean, sd, p)
 
 
 def _reason_to_stop(look: Round, rule: Rule, cut: float) -> Stop | None:
@@ -129,3 +155,12 @@ def _reason_to_stop(look: Round, rule: Rule, cut: float) -> Stop | None:
     if look.mad == 0:
         return Stop.NO_SPREAD
     return Stop.NO_CUT if cut <= 0 else None
+
+
+def _cut(look: Round, values: Floats, cut: float) -> tuple[Round, NDArray[np.bool_]]:
+    """Return the round with its cut recorded, and which values stay."""
+    low, high = look.median - cut * look.mad, look.median + cut * look.mad
+    if look.limits:
+        low, high = max(low, look.limits[0]), min(high, look.limits[1])
+    inside = (low < values) & (values < high)
+    return replace(look, cut=cut, limits=(low, high), n_removed=int((~inside).sum())), inside

@@ -1,0 +1,53 @@
+from typing import Any
+
+import click
+
+from binstore.cli.messages import say
+from binstore.cli.options import FILE, named, with_store
+from binstore.errors import counted
+from binstore.store import Store
+
+
+@click.command("clame")
+@click.argument("reads", type=FILE)
+@named("dataset", "The dataset to add to; it is created if need be.", required=True)
+@named("run", "The label to store the bins under.", required=True)
+@named("sample", "The sample that the reads are.")
+@click.option(
+    "--min-size", type=int, metavar="N", help="The fewest reads in a bin.  [default: 1000]"
+)
+@click.option(
+    "--overlap", default=70, show_default=True, metavar="B", help="Bases that must match exactly."
+)
+@click.option(
+    "--preset",
+    type=click.Choice(["default", "paper"]),
+    default="default",
+    help="The paper's method leaves genomes that share a repeat mixed.",
+)
+@click.option("--cut", type=float, metavar="MADS", help="The first cut for outliers.  [default: 3]")
+@click.option(
+    "--tolerance",
+    type=float,
+    metavar="T",
+    help="Stop once 3 sd / mean is at most 1 + T.  [default: -0.25; paper: 0.5]",
+)
+@click.option("--fasta", type=FILE, metavar="DIR", help="Also write a FASTA file per bin here.")
+@with_store
+def command(store: Store, **options: Any) -> None:
+    """Bin reads by their exact overlaps, as CLAME does.
+
+    READS is FASTA or FASTQ, or a ready graph: CLAME's .result, an edge list, PAF or GFA. The bins
+    are stored as a run, and scored if the sample has a truth.
+
+    \b
+    binstore clame --dataset soil --run clame --fasta bins/ reads.fastq.gz
+    binstore sql "FROM mad_rounds WHERE run = 'clame'"
+    """
+    from binstore.clame.run import clame  # numpy and scipy would slow down --help.
+
+    done = clame(store, **options)
+    say(
+        f"{options['run']}: {counted(done.n_bins, 'bin')} with {done.n_binned:,} of "
+        f"{counted(done.n_reads, 'read')}, from {counted(done.n_edges, 'edge')}"
+    )

@@ -1,0 +1,112 @@
+"""Ready-made graphs of reads or contigs: CLAME's adjacency list, edge lists, PAF and GFA."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from binstore.errors import InputError, counted
+from binstore.formats.delimited import as_tabs, column_name, head, separators, split
+from binstore.formats.text import MAX_SEQUENCE_LINE, blocks, numbered_lines
+
+Edges = Iterator[tuple[str, str]]
+"""Pairs of names. A name paired with itself is a node, and no edge."""
+
+_PAF_ROW = re.compile(r"\S+(\t\d+){3}\t[+*-]\t\S+(\t\d+){5}\b")
+_GFA_ROW = re.compile(r"H\t\w\w:\w:|S\t\S+\t[A-Za-z*]*(\t|$)|L(\t\S+\t[+-]){2}")
+_EDGE_TITLES = re.compile(r"source target|from to|query (subject|target)|([a-z]+)[1a] \2[2b]")
+
+
+def first_lines(path: Path) -> list[str]:
+    """Return the lines at the top of a file that are neither blank nor comments."""
+    if path.exists() and not path.is_file():
+        raise InputError(
+            path, None, "this is not a regular file", "Give a file, not a pipe or folder."
+        )
+    with closing(blocks(path, MAX_SEQUENCE_LINE)) as content:
+        lines = head(next((block.text for block in content), ""))
+    return [line for line in lines if line.strip(" \t,;") and line[0] not in "#;"]
+
+
+def read_edges(path: Path, overlap_bp: int) -> Edges:
+    """Read a graph, whose format is told by its content. Shorter PAF alignments are no edges."""
+    lines = first_lines(path)
+    if any(map(_PAF_ROW.match, lines)):
+        return _paf(path, overlap_bp)
+    if any(map(_GFA_ROW.match, lines)):
+        return _gfa(path)
+    # A line of CLAME's list starts with its own number, from 0, and ends in a tab.
+    is_numbered = all(line.split()[0] == str(n) for n, line in enumerate(lines))
+    if lines and is_numbered and (".result" in path.name or lines[0].endswith("\t")):
+        return _adjacency_list(path)
+    return _edge_list(path, lines)
+
+
+def _content(path: Path) -> Iterator[tuple[int, str]]:
+    lines = numbered_lines(path, MAX_SEQUENCE_LINE)
+    return ((line, text) for line, text in lines if text.strip() and text[0] != "#")
+
+
+def _paf(path: Path, overlap_bp: int) -> Edges:
+    for line, text in _content(path):
+        if not _PAF_ROW.match(text):
+            fix = "A row needs 12 fields between tabs. The file may be cut short."
+            raise InputError(path, line, "this is not a row of PAF", fix)
+        fields = text.split("\t", 11)
+        yield fields[0], fields[5] if int(fields[10]) >= overlap_bp else fields[0]
+
+
+def _gfa(path: Path) -> Edges:
+    for line, text in _content(path):
+        if text[0] in "SLE":
+            if not _GFA_ROW.match(text):
+                fix = "Give a whole GFA 1 file, with tabs between the fields."
+                raise InputError(path, line, "this is not a segment or link of GFA 1", fix)
+            fields = text.split("\t", 4)
+            yield fields[1], fields[3 if text[0] == "L" else 1]
+
+
+def _adjacency_list(path: Path) -> Edges:
+    index = _index_beside(path)
+    names = {text.split()[-1]: text.split()[0].lstrip(">@") for _, text in _content(index)}
+    n_rows = 0
+    for line, text in _content(path):
+        try:
+            row = [names[number] for number in text.split()]
+        except KeyError as error:
+            fix = "Check that both files come from the same run of CLAME."
+            raise InputError(path, line, f"{index} has no read number {error}", fix) from error
+        n_rows += 1
+        yield from ((row[0], name) for name in row)
+    if n_rows != len(names):
+        cause = f"it lists {counted(n_rows, 'read')}, but {index} has {len(names):,}"
+        raise InputError(path, None, cause, "Check that both are whole and from the same run.")
+
+
+def _index_beside(path: Path) -> Path:
+    stem = path.name.rsplit(".result", 1)[0]
+    for other in sorted(path.parent.iterdir()):
+        if re.fullmatch(rf"{re.escape(stem)}\.index(\.\w+)?", other.name):
+            return other
+    cause = f"CLAME's list numbers the reads, and {stem}.index with their names is not beside it"
+    raise InputError(path, None, cause, "Keep both files of `clame -print` in one folder.")
+
+
+def _edge_list(path: Path, top: list[str]) -> Edges:
+    separator = separators(top)[0]
+    titles = (" ".join(map(column_name, split(line, separator)[:2])) for line in top)
+    header = next((top[n] for n, pair in enumerate(titles) if _EDGE_TITLES.fullmatch(pair)), None)
+    first_line = next(n for n, text in numbered_lines(path) if text == header) + 1 if header else 1
+    width = 0
+    for block in blocks(path):
+        rows = as_tabs(path, block, separator).split("\n")
+        for line, row in zip(block.lines, rows, strict=False):
+            fields = row.rstrip("\t").split("\t")
+            if line < first_line or fields == [""] or row[0] == "#":
+                continue
+            width = width or len(fields)
+            if len(fields) != width or width < 2 or not (fields[0] and fields[1]):
+                cause = f"{row[:60]!r} is not an edge like the rows around it"
+                fix = "Give reads, PAF, GFA, CLAME's .result, or two names a row and equal columns."
+                raise InputError(path, line, cause, fix)
+            yield fields[0].partition(" ")[0], fields[1].partition(" ")[0]
