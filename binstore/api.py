@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -12,10 +13,14 @@ from binstore.ingest import ingest
 from binstore.merge import merge
 from binstore.query import ask, explained
 from binstore.ranking import select_leaderboard
+from binstore.refine import refine
 from binstore.remove import remove
 from binstore.scoring.compare import compare
 from binstore.scoring.settings import score
 from binstore.store import Store
+
+if TYPE_CHECKING:
+    from binstore.clame.run import Binned
 
 
 class Database(Store):
@@ -24,12 +29,19 @@ class Database(Store):
     ingest = ingest
     score = score
     compare = compare
+    refine = refine
     remove = remove
     export = export
     merge = merge
     dump = dump
     restore = restore
     compact = compact
+
+    def clame(self, dataset: str, run: str, reads: str | PathLike[str], **options: Any) -> "Binned":
+        """Bin reads and store the run. The options are those of ``binstore clame``."""
+        from binstore.clame.run import clame  # Only this method needs scipy.
+
+        return clame(self, dataset, run, reads, **options)
 
     def sql(
         self,

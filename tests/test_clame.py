@@ -8,7 +8,6 @@ from conftest import records, rows, snapshot, table
 
 from benchmarks.simulate_reads import simulate_reads
 from binstore.clame.reads import read_graph
-from binstore.clame.run import clame
 from binstore.errors import BinstoreError
 
 READS, GENOMES = simulate_reads(4000, depths=(20, 60), repeat_bp=300, copies=1, seed=7)
@@ -52,7 +51,7 @@ def test_the_command_stores_a_scored_run_and_writes_its_bins(db, write, cli):
 
 
 def test_rounds_and_histograms_account_for_every_read(db, write):
-    clame(db, "d", "c", write("reads.fa", FASTA), min_size=100)
+    db.clame("d", "c", write("reads.fa", FASTA), min_size=100)
     rounds = records(db, "FROM mad_rounds")
     assert rounds[0]["n_removed"] > 0
     for each in rounds:
@@ -66,11 +65,11 @@ def test_rounds_and_histograms_account_for_every_read(db, write):
 
 
 def test_order_case_format_and_compression_change_nothing(db, write):
-    clame(db, "d", "c", write("reads.fa", FASTA), min_size=20)
+    db.clame("d", "c", write("reads.fa", FASTA), min_size=20)
     expected = results(db)
     shuffled = random.Random(0).sample(NAMED, len(NAMED))
     fastq = "".join(f"@{name}\r\n{read.lower()}\r\n+\r\n{'@' * 150}\r\n" for name, read in shuffled)
-    clame(db, "d", "c", write("reads.gz", gzip.compress(fastq.encode())), min_size=20)
+    db.clame("d", "c", write("reads.gz", gzip.compress(fastq.encode())), min_size=20)
     assert results(db) == expected
 
 
@@ -122,7 +121,7 @@ def test_a_refused_command_changes_nothing(small, write):
     ]:
         settings = {"run": "c", "min_size": 1, "overlap": 3} | options
         with pytest.raises(BinstoreError, match=message):
-            clame(small, "d", reads=write("reads", content), **settings)
+            small.clame("d", reads=write("reads", content), **settings)
     assert snapshot(small) == before
     assert not Path("bins").exists()
 
@@ -138,9 +137,7 @@ def test_the_overlap_graph_equals_clames_own(reference):
 def test_defaults_part_the_reference_genomes_and_the_papers_settings_do_not(reference, db):
     db.ingest("d", truth=reference / "clame-reads/truth.tsv")
     for preset in ("default", "paper"):
-        clame(
-            db, "d", preset, reference / "clame-reads/reads.fasta.gz", preset=preset, min_size=100
-        )
+        db.clame("d", preset, reference / "clame-reads/reads.fasta.gz", preset=preset, min_size=100)
     default, paper = records(db, "FROM scores ORDER BY run")
     assert default["precision_seq"] >= 0.95 > paper["precision_seq"]
     assert default["recall_seq"] >= 0.7

@@ -5,7 +5,6 @@ from conftest import records, rows, snapshot, table
 
 from binstore.errors import BinstoreError
 from binstore.metrics.mad import mad_filter
-from binstore.refine import refine
 
 # Bin x holds genome A and one contig of B, which gives itself away by depth and GC content.
 DEPTHS = {"a1": 9, "a2": 10, "a3": 10.5, "a4": 11, "b1": 50, "b2": 49, "b3": 51}
@@ -44,7 +43,7 @@ def test_the_stray_contig_leaves_and_the_leaderboard_shows_the_trade(mixed, cli,
 
 
 def test_each_round_and_histogram_is_stored(mixed):
-    refine(mixed, "d", "m")
+    mixed.refine("d", "m")
     assert rows(mixed, "SELECT size, median, n_removed, stop FROM mad_rounds WHERE bin = 'x'") == [
         (5, 10.5, 1, None),
         (4, 10.25, 0, "p within tolerance"),
@@ -64,20 +63,20 @@ def test_a_loaded_column_is_kept_and_contigs_without_it_stay(mixed, write, cli):
 
 
 def test_loaded_coverage_is_not_mixed_with_the_assemblys(mixed, write):
-    done = refine(mixed, "d", "m", values=write("v.tsv", "contig\tcoverage\na1\t1\na2\t2\n"))
+    done = mixed.refine("d", "m", values=write("v.tsv", "contig\tcoverage\na1\t1\na2\t2\n"))
     assert (done.n_filtered, done.n_removed) == (2, 0)
 
 
 def test_degree_comes_from_a_graph(mixed, write):
     pairs = [("a1", "a2"), ("a2", "a3"), ("a3", "a4"), *(("b1", f"hub{n}") for n in range(9))]
-    refine(mixed, "d", "m", "degree", graph=write("edges.tsv", table("from to", pairs)))
+    mixed.refine("d", "m", "degree", graph=write("edges.tsv", table("from to", pairs)))
     assert removed(mixed, "m-mad-degree") == ["b1"]
 
 
 def test_refining_again_replaces_the_run_and_removal_leaves_no_trace(mixed):
     before = snapshot(mixed)
-    refine(mixed, "d", "m", name="clean")
-    refine(mixed, "d", "m", name="clean", cut=0.1)
+    mixed.refine("d", "m", name="clean")
+    mixed.refine("d", "m", name="clean", cut=0.1)
     assert rows(mixed, "SELECT DISTINCT bin FROM bins WHERE run = 'clean'") == [("x",)]
     mixed.remove("d", run="clean")
     assert snapshot(mixed) == before
@@ -92,8 +91,8 @@ def test_every_sample_of_a_plasmid_run_is_refined_as_the_function_would(db, writ
         write(f"{sample}/v.tsv", table("contig x", ((f"c{n}", x) for n, x in enumerate(row))))
     db.ingest("d", "{sample}/m.tsv", truth="{sample}/truth.tsv", kind="plasmid")
     with pytest.raises(BinstoreError, match="has 2 samples"):
-        refine(db, "d", "m", "x", values="s/v.tsv")
-    refine(db, "d", "m", "x", values="{sample}/v.tsv", name="r")
+        db.refine("d", "m", "x", values="s/v.tsv")
+    db.refine("d", "m", "x", values="{sample}/v.tsv", name="r")
     expected = {
         (sample, f"c{3 * place + first}")
         for sample, row in zip("st", values, strict=True)
@@ -121,7 +120,7 @@ def test_bad_input_is_explained_and_changes_nothing(mixed, write):
         ({"by": "x"}, "contig\tx\nk141\t1\n", "no contig of sample 'd' a x: it has 'k141'"),
     ]:
         with pytest.raises(BinstoreError, match=message):
-            refine(mixed, "d", values=content and write("v.tsv", content), **{"run": "m"} | options)
+            mixed.refine("d", values=content and write("v.tsv", content), **{"run": "m"} | options)
     assert snapshot(mixed) == before
 
 
