@@ -1,7 +1,7 @@
 """The formats of memberships and lengths, declared as data.
 
 A column gives one of these fields: contig, bin, length, start and end (for a length), taxon,
-coverage and gc. Column names are written in lower case, without punctuation.
+a rank, coverage and gc. Column names are written in lower case, without punctuation.
 """
 
 import re
@@ -20,11 +20,13 @@ class Format:
     order: tuple[str, ...] = ()
     """The fields of a file without a header."""
     first_row: str = ""
-    """Pattern of the first row that identifies a file without a header."""
+    """Pattern of the first row, with tabs unless it has a separator, if there is no header."""
     file_name: str = ""
     """Pattern of the name that the tool gives the file."""
     separator: str = ""
     """Set where the fields themselves hold separators."""
+    ballast: str = ""
+    """Pattern of long text in a row that is of no use."""
     unbinned: tuple[str, ...] = ()
     """Labels that are no bin for this tool, besides those that are no bin for any."""
     kind: str | None = None
@@ -59,6 +61,16 @@ def _nf_core(row: Row) -> Iterator[Row]:
     yield {name: row[name] for name in ("contig", "bin", "sample", "run")}
 
 
+LINEAGE_RANKS = ("domain", "phylum", "class", "order", "family", "genus", "species")
+
+
+def _ranks_in_columns(row: Row) -> Iterator[Row]:
+    if "species" not in row:
+        raise KeyError("species")
+    lineage = ";".join(f"{rank[0]}__{row[rank]}" for rank in LINEAGE_RANKS if rank in row)
+    yield {**row, "bin": lineage}
+
+
 CONTIG_NAMES = (
     "contig contigid contigname contigs sequenceid sequencename sequence seqid seqname seq "
     "scaffold scaffoldid scaffoldname read readid readname rname node"
@@ -68,11 +80,15 @@ BIN_NAMES = (
     "genome genomeid genomename group label"
 )
 LENGTH_NAMES = "length len contiglen contiglength lengthbp seqlen seqlength size"
-_DETAILS = {"length": LENGTH_NAMES, "taxon": "taxid"}
+TAXON_NAMES = (
+    "taxid taxonid taxonomyid ncbitaxid lineage classification gtdbtaxonomy taxonomy taxon"
+)
+_DETAILS = {"length": LENGTH_NAMES, "taxon": TAXON_NAMES}
 _CONTIG_BIN = ("contig", "bin")
 
 CAMI = Format("cami", {"contig": "sequenceid"}, {"bin": "binid", **_DETAILS})
 TABLE = Format("table", {"contig": CONTIG_NAMES, "bin": BIN_NAMES}, _DETAILS)
+TAXA = Format("taxa", {"contig": f"{CONTIG_NAMES} usergenome", "taxon": TAXON_NAMES}, _DETAILS)
 LENGTHS = Format(
     "lengths",
     {"contig": f"{CONTIG_NAMES} name id", "length": LENGTH_NAMES},
@@ -172,6 +188,27 @@ FORMATS = [
     Format("contig-bin", order=(*_CONTIG_BIN, "length")),
     Format("bin-contig", order=("bin", "contig", "length")),
     TABLE,
+    TAXA,
+    Format(
+        "ranks",
+        {"contig": CONTIG_NAMES, "genus": "genus", "species": "species"},
+        {rank: rank for rank in LINEAGE_RANKS}
+        | {"domain": "domain superkingdom kingdom", "length": LENGTH_NAMES},
+        rewrite=_ranks_in_columns,
+    ),
+    Format(
+        "kraken2",
+        order=("", "contig", "taxon", "length"),
+        first_row=r"(?i)[CU]\t[^\t]+\t(\d+|[^\t]+ \(taxid \d+\))(\t[\d|]+(\t[^\t]*)?)?$",
+        # The hits of each k-mer, and the two lengths of a read pair.
+        ballast=r"(?<=\t)\d+\|\d+(?=[\t\n])|\t(?:\d+|A|\|):[^\t\n]*+(?=\n)",
+    ),
+    Format(
+        "taxaassign",
+        order=("contig", *LINEAGE_RANKS[1:]),
+        first_row=r"[^\t]+(\t[A-Za-z_'\[][^\t]*){6}$",
+        rewrite=_ranks_in_columns,
+    ),
     Format(
         "depth",
         {"contig": "contigname", "length": "contiglen", "coverage": "totalavgdepth"},
@@ -187,7 +224,7 @@ SEQUENCE_SUFFIX = rf"\.(?:fa|fasta|fna|fas|fsa|fq|fastq){COMPRESSED}"
 
 NO_BIN = (
     r"(?i)^(-1|chromosome|chromosomal|unclassified)?$|^chromosome" + SEQUENCE_SUFFIX + "$|"
-    r"(^|[._-])(unbinned|unbinned_contigs|unassigned|unclustered|noclass|tooshort|lowdepth)"
+    r"^([^;]*[._-])?(unbinned|unbinned_contigs|unassigned|unclustered|noclass|tooshort|lowdepth)"
     rf"(\.(\d+|pooled|remaining))?({SEQUENCE_SUFFIX})?$"
 )
 """Labels and file names that are no bin for any tool. Both Python and DuckDB apply it."""

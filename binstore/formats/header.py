@@ -33,6 +33,14 @@ def recognise(path: Path, lines: Sequence[str], needs: str, forced: Format | Non
     choices = [forced.separator] if forced and forced.separator else separators(lines)
     header = _named(lines, choices, forced) or _bare(path, lines, choices[0], needs, forced)
     layout = header.layout
+    if needs == "taxon":
+        layout = layout._replace(fields=taxa_as_bins(layout.fields))
+        if "bin" not in layout.fields and "species" not in layout.fields:
+            raise _lacking(path, header.n_lines or 1, needs, f"it is a {layout.format.name} table")
+        needs = "bin"
+    elif needs == "bin" and needs not in layout.fields and {"taxon", "species"} & {*layout.fields}:
+        raise taxa_for_bins(path, header.n_lines or 1)
+    header = header._replace(layout=layout)
     if layout.format.rewrite:
         return header
     if needs not in layout.fields and not (needs == "length" and "start" in layout.fields):
@@ -43,6 +51,16 @@ def recognise(path: Path, lines: Sequence[str], needs: str, forced: Format | Non
     rows = (split(line, header.separator) for line in lines[header.n_lines :] if line[:1] != "#")
     pairs = [(row[contig], row[label]) for row in rows if len(row) > max(contig, label)]
     return header._replace(layout=layout._replace(first_rows=[p for p in pairs if any(p)]))
+
+
+def taxa_as_bins(fields: tuple[str, ...]) -> tuple[str, ...]:
+    """At each rank a taxon is just a bin, so it takes the place of any other."""
+    return tuple({"taxon": "bin", "bin": ""}.get(field, field) for field in fields)
+
+
+def taxa_for_bins(path: Path, line: int) -> InputError:
+    fix = "To score taxonomic binners add --kind taxon; for labels as truth, --truth-rank species."
+    return InputError(path, line, "this file gives each contig a taxon, not a bin", fix)
 
 
 def fields_of(names: Sequence[str], known: Format) -> tuple[str, ...] | None:
@@ -85,9 +103,10 @@ def _bare(
             raise InputError(path, 1, "every row starts with #, which marks a comment", fix)
         return Header(Layout(forced or TABLE, ("contig", needs)), separator, len(lines))
     for known in [forced] if forced else FORMATS:
-        if known.first_row and any(re.match(known.first_row, line.strip()) for _, line in body[:3]):
-            start = next(n for n, line in body if re.match(known.first_row, line.strip()))
-            return Header(Layout(known, known.order), known.separator or separator, start)
+        for start, line in body[:4] if known.first_row else ():
+            row = line if known.separator else "\t".join(split(line, separator))
+            if re.match(known.first_row, row.strip()):
+                return Header(Layout(known, known.order), known.separator or separator, start)
 
     rows = [(n, split(line, separator)) for n, line in body]
     filled = [sum(map(bool, cells)) for _, cells in rows]
@@ -104,10 +123,16 @@ def _bare(
     by_place = dict(zip(used, (*order, "length"), strict=False))
     fields = tuple(by_place.get(place, "") for place in range(used[-1] + 1))
     if half := _half_named(fields, [cells for _, cells in rows]):
-        return Header(Layout(forced or TABLE, half), separator, start + 1)
-    known = forced or (catalog.LENGTHS if needs == "length" else _by_file_name(path))
-    guessed = needs == "bin" and not (forced and forced.order)
-    return Header(Layout(known, fields, guessed=guessed), separator, start)
+        return Header(Layout(forced or TABLE, _holding(needs, half)), separator, start + 1)
+    plain = {"length": catalog.LENGTHS, "taxon": catalog.TAXA}
+    known = forced or plain.get(needs) or _by_file_name(path)
+    guessed = needs != "length" and not (forced and forced.order)
+    return Header(Layout(known, _holding(needs, fields), guessed=guessed), separator, start)
+
+
+def _holding(needs: str, fields: tuple[str, ...]) -> tuple[str, ...]:
+    """A column without a known title holds whatever the caller needs."""
+    return tuple(needs if field == "bin" else field for field in fields)
 
 
 def _default_order(needs: str) -> tuple[str, ...]:
@@ -142,6 +167,11 @@ def _by_file_name(path: Path) -> Format:
 def _lacking(path: Path, line: int, needs: str, found: str) -> InputError:
     if needs == "length":
         fix = "Give the assembly as FASTA, FASTQ, GFA or .fai, or a table of contig and length."
+    elif needs == "taxon":
+        fix = (
+            "Give CAMI, Kraken2 or TAXAassign output with a row per contig, not a report. "
+            "In a table of your own, name the columns 'contig' and 'taxid' or 'lineage'."
+        )
     else:
         fix = (
             "Give the tool's table of contigs and bins, or its folder of bins, not a summary. "

@@ -24,7 +24,7 @@ _ROWS_PER_CHUNK = 50_000
 
 def read_binning(path: Path, needs: str, forced: Format | None) -> Iterator[Chunk]:
     """Read one file of memberships. ``needs`` is the field that holds the bins."""
-    if forced is HYASP_FASTA or _sniff(path) or has_sequence_suffix(path):
+    if needs == "bin" and (forced is HYASP_FASTA or _sniff(path) or has_sequence_suffix(path)):
         return _hyasp_contigs(path)
     return read_table(path, needs, forced)
 

@@ -10,8 +10,8 @@ from binstore.errors import InputError
 from binstore.formats import delimited
 from binstore.formats.catalog import CAMI, Format
 from binstore.formats.chunks import Chunk, Layout
-from binstore.formats.header import fields_of, recognise
-from binstore.formats.text import Block, blocks
+from binstore.formats.header import fields_of, recognise, taxa_as_bins, taxa_for_bins
+from binstore.formats.text import MAX_SEQUENCE_LINE, MAX_TABLE_LINE, Block, blocks
 
 _COMMENT = re.compile(r'^"?#.*', re.MULTILINE)
 _CAMI_TAG = re.compile(r'^[ \t"]*(@.*)\n', re.MULTILINE)
@@ -20,8 +20,9 @@ _SAYS_UNBINNED = re.compile(r"^# *(\S+) \w+ (?:unclustered|unbinned)\b", re.MULT
 
 
 def read_table(path: Path, needs: str, forced: Format | None = None) -> Iterator[Chunk]:
-    """Yield a table's rows, in at least one chunk. ``needs`` is bin, taxon or length."""
-    rest = blocks(path)
+    """Yield a table's rows, in at least one chunk. ``needs`` is bin, length, or taxon as bin."""
+    # Kraken2 lists every k-mer of a contig on its line.
+    rest = blocks(path, MAX_SEQUENCE_LINE if needs == "taxon" else MAX_TABLE_LINE)
     first = next(rest, Block("", range(1, 1)))
     lines = delimited.head(first.text)
     if forced is CAMI or _CAMI_START.search("\n".join(lines)):
@@ -34,7 +35,9 @@ def read_table(path: Path, needs: str, forced: Format | None = None) -> Iterator
     for text, numbers in chain([body], rest):
         if repeated and repeated in text:
             text = f"\n{text}".replace(f"\n{repeated}\n", "\n\n")[1:]
-        chunk = Chunk(layout, path, _rows(path, Block(text, numbers), separator), numbers)
+        text = _rows(path, Block(text, numbers), separator)
+        text = re.sub(layout.format.ballast, "", text) if layout.format.ballast else text
+        chunk = Chunk(layout, path, text, numbers)
         yield from _rewritten(chunk) if layout.format.rewrite else [chunk]
 
 
@@ -103,12 +106,13 @@ def _cut_at_tags(block: Block) -> Iterator[tuple[bool, Block]]:
 def _cami_fields(path: Path, tag: Block, needs: str) -> tuple[str, ...]:
     names = [delimited.column_name(name) for name in re.findall(r"[^\s,;|]+", tag.text)]
     fields = fields_of(names, CAMI) or ()
+    if needs == "bin" and needs not in fields and "taxon" in fields:
+        raise taxa_for_bins(path, tag.lines.start)
     if needs not in fields:
         column = {"bin": "BINID", "taxon": "TAXID", "length": "LENGTH"}[needs]
-        fix = "For a taxonomic binning, use --kind taxon." if "taxon" in fields else "Add it."
         lacking = column if fields else "SEQUENCEID"
-        raise InputError(path, tag.lines.start, f"the @@ line has no {lacking} column", fix)
-    return fields
+        raise InputError(path, tag.lines.start, f"the @@ line has no {lacking} column", "Add it.")
+    return taxa_as_bins(fields) if needs == "taxon" else fields
 
 
 def _no_columns(path: Path, line: int | None) -> InputError:
