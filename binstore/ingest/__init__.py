@@ -1,15 +1,19 @@
 """Files into the database, checked and scored, all or nothing."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 
-from binstore.errors import BinstoreError
+from binstore.errors import BinstoreError, require_known
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.parts import Reading
 from binstore.ingest.sources import Finder
 from binstore.scoring import refresh
-from binstore.store import Store
+from binstore.store import Session, Store
+from binstore.taxonomy import require_lineages
+from binstore.taxonomy.checks import check_labels
+from binstore.taxonomy.lineage import RANKS, UNCLASSIFIED
 
 Location = str | PathLike[str]
 Locations = Location | Iterable[Location]
@@ -24,6 +28,8 @@ def ingest(
     contigs: Locations = (),
     sheet: Location | None = None,
     kind: str | None = None,
+    taxonomy: Location | None = None,
+    truth_rank: str | None = None,
     sample: str | None = None,
     format: str | None = None,
     unbinned: str | Sequence[str] = (),
@@ -36,8 +42,9 @@ def ingest(
     """
     if not dataset.strip():
         raise BinstoreError("the dataset has no name", "Give it one with --dataset.")
-    reading = Reading(format, (*_texts(unbinned),), rename and (*rename,))
+    reading = Reading(format, (*_texts(unbinned),), rename and (*rename,), label_rank=truth_rank)
     with store.write(create=True) as session:
+        reading = _for_taxa(session, dataset, kind, reading, has_truth=bool(truth))
         known = session.column("SELECT sample FROM _store.sample WHERE dataset = $d", d=dataset)
         finder = Finder(sample, known)
         for role, locations in [("contigs", contigs), ("truth", truth)]:
@@ -48,11 +55,31 @@ def ingest(
         labelled = runs.items() if isinstance(runs, Mapping) else [(None, r) for r in _texts(runs)]
         for label, location in labelled:
             finder.add("run", fspath(location), label)
-        if not (finder.sources or finder.errors):
+        if not (finder.sources or finder.errors or (taxonomy and known)):
             raise BinstoreError("there is nothing to ingest", "Give runs, --sheet or --truth.")
+        last_id = session.value("SELECT coalesce(max(binning_id), 0) FROM _store.binning")
+        kind = kind or ("genome" if truth_rank else None)
         done = load(session, dataset, kind, finder.sources, reading, finder.errors)
+        if taxonomy or truth_rank or reading.is_taxonomic:
+            require_lineages(session, dataset, Path(taxonomy) if taxonomy else None)
+            check_labels(session, done.kind, after=last_id)
         refresh(session)
     return done
+
+
+def _for_taxa(
+    session: Session, dataset: str, kind: str | None, reading: Reading, *, has_truth: bool
+) -> Reading:
+    """Settle before any file is read whether its bins or its taxa count."""
+    kind = kind or session.value("SELECT kind FROM _store.dataset WHERE dataset = $d", d=dataset)
+    if reading.label_rank:
+        require_known("rank", reading.label_rank, RANKS)
+        if kind not in (None, "genome") or not has_truth:
+            cause = "--truth-rank makes taxonomic labels the --truth of a genome dataset"
+            raise BinstoreError(cause, "For a truth that is stored, use score --truth-rank.")
+    if kind == "taxon":
+        return replace(reading, is_taxonomic=True, unbinned=(*reading.unbinned, *UNCLASSIFIED))
+    return reading
 
 
 def _texts(locations: Locations) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from binstore.errors import BinstoreError, InputError, examples, require_known
 from binstore.formats.catalog import BY_NAME
@@ -15,15 +15,22 @@ from binstore.ingest.spool import Spool
 
 @dataclass(frozen=True)
 class Reading:
-    """How the user wants the runs read."""
+    """How the user wants the files read."""
 
     format: str | None = None
     unbinned: tuple[str, ...] = ()
     rename: tuple[str, str] | None = None
+    is_taxonomic: bool = False
+    label_rank: str | None = None
+    """The truth is taxonomic labels, which stand for genomes at this rank."""
 
     def __post_init__(self) -> None:
         if self.format:
             require_known("format", self.format, [*BY_NAME])
+
+    def bearing_on(self, role: str) -> object:
+        """Return the choices that decide how a source of a role is stored."""
+        return {"run": replace(self, label_rank=None), "truth": self.label_rank}.get(role)
 
 
 @dataclass(eq=False)
@@ -33,6 +40,7 @@ class Part:
     binning_id: int
     source: Source
     layout: Layout
+    label_rank: str | None = None
     sample: str = ""
     sample_id: int = 0
 
@@ -59,10 +67,12 @@ class Part:
 def read_parts(source: Source, reading: Reading, spool: Spool, ids: Iterator[int]) -> list[Part]:
     """Spool a source's rows, and return its parts: usually one, or one per section."""
     parts: dict[object, Part] = {}
-    for chunk in _chunks(source, reading):
+    label_rank = reading.label_rank if source.role == "truth" else None
+    needs = "taxon" if reading.is_taxonomic or label_rank else "bin"
+    for chunk in _chunks(source, reading, needs):
         key = chunk.layout.sample, chunk.layout.run
         if key not in parts:
-            parts[key] = Part(next(ids), source, chunk.layout)
+            parts[key] = Part(next(ids), source, chunk.layout, label_rank)
         spool.add(parts[key].binning_id, chunk)
     if source.role == "contigs" and not parts:
         raise InputError(source.path, None, "the file lists no contig", "Give the assembly.")
@@ -75,17 +85,20 @@ def read_parts(source: Source, reading: Reading, spool: Spool, ids: Iterator[int
     return [part for part in parts.values() if part.layout.sample == source.sample]
 
 
-def _chunks(source: Source, reading: Reading) -> Iterable[Chunk]:
+def _chunks(source: Source, reading: Reading, needs: str) -> Iterable[Chunk]:
     if source.chunks is not None:
         return source.chunks
     if source.failed:
         return [Chunk(Layout(BY_NAME["table"], ()), source.path, "", ())]
     if source.role == "contigs":
         return read_contigs(source.path)
+    if source.is_file_per_bin and needs == "taxon":
+        fix = "Give a table of contigs and their taxa."
+        raise InputError(source.path, None, "files of sequences name no taxa", fix)
     if source.is_file_per_bin:
         return read_bins(source.path, source.files)
     forced = BY_NAME[reading.format] if reading.format and source.role == "run" else None
-    return read_binning(source.path, "bin", forced)
+    return read_binning(source.path, needs, forced)
 
 
 def name_samples(

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from binstore.errors import BinstoreError, examples
+from binstore.errors import BinstoreError, counted, examples, require_known
 from binstore.formats.text import numbered_lines
 from binstore.log import note
 from binstore.scoring import refresh
+from binstore.scoring.taxon import lift_truths
 from binstore.store import Record, Session, Store
 from binstore.store.removal import forget_scores
+from binstore.taxonomy import require_lineages
+from binstore.taxonomy.lineage import RANKS
 
 Genomes = str | PathLike[str] | Iterable[str]
 
@@ -24,6 +27,8 @@ def score(
     drop_smallest: float = 0,
     exclude_genomes: Genomes | None = None,
     only_genomes: Genomes | None = None,
+    truth_rank: str | None = None,
+    taxonomy: str | PathLike[str] | None = None,
 ) -> int:
     """Add or redefine a scoring, for present and later runs. Return how many runs it covers.
 
@@ -39,15 +44,19 @@ def score(
     for setting, (value, most) in limits.items():
         if not 0 <= value <= most:
             raise BinstoreError(f"{setting} is {value}", f"Give a value from 0 to {most:g}.")
-    settings: Record = {"scoring": name, "dataset": dataset}
+    if taxonomy and not truth_rank:
+        raise BinstoreError("--taxonomy is for --truth-rank", "To change it, give it to ingest.")
+    settings: Record = {"scoring": name, "dataset": dataset, "truth_rank": truth_rank}
     settings |= {setting: value for setting, (value, _) in limits.items()}
     with store.write() as session:
         session.require(dataset=dataset)
-        settings["excluded_genomes"] = _genomes(session, dataset, exclude_genomes or ())
+        covered = _with_rank(session, dataset, truth_rank, taxonomy) if truth_rank else [dataset]
+        known = _known_genomes(session, dataset, truth_rank)
+        settings["excluded_genomes"] = _genomes(known, exclude_genomes or ())
         settings["selected_genomes"] = (
-            None if only_genomes is None else _genomes(session, dataset, only_genomes, needed=True)
+            None if only_genomes is None else _genomes(known, only_genomes, needed=True)
         )
-        _define(session, settings)
+        _define(session, settings, covered)
         refresh(session)
         return int(
             session.value(
@@ -58,7 +67,33 @@ def score(
         )
 
 
-def _define(session: Session, settings: Record) -> None:
+def _with_rank(
+    session: Session, dataset: str | None, rank: str, taxonomy: str | PathLike[str] | None
+) -> list[str | None]:
+    """List the genome datasets whose truths have taxa at a rank. Others cannot be scored so."""
+    require_known("rank", rank, RANKS)
+    covered = []
+    for name in session.column(
+        """SELECT dataset FROM _store.dataset
+        WHERE kind = 'genome' AND coalesce(dataset = $dataset, true) ORDER BY dataset""",
+        dataset=dataset,
+    ):
+        require_lineages(session, name, Path(taxonomy) if taxonomy else None)
+        if lift_truths(session, name, rank):
+            n_lifted, n_left = session.rows(
+                "SELECT count(*) FILTER (is_taxon), count(*) FILTER (NOT is_taxon) "
+                "FROM lifted_genome"
+            )[0]
+            covered += [name] if n_lifted else []
+            if n_lifted and n_left:
+                note(f"{name}: {counted(n_left, 'genome')} without a known {rank} stay apart")
+    if not covered:
+        fix = "The truth needs a TAXID or lineage column; the view `lineages` shows the ranks."
+        raise BinstoreError(f"no truth of a genome dataset has a taxon of rank {rank!r}", fix)
+    return covered
+
+
+def _define(session: Session, settings: Record, datasets: list[str | None]) -> None:
     """Store the settings, and forget the scores of the datasets for which they are new."""
     session.run(
         """CREATE TEMP TABLE earlier AS FROM scorings WHERE scoring = $scoring;
@@ -66,7 +101,7 @@ def _define(session: Session, settings: Record) -> None:
         WHERE scoring = $scoring AND ($dataset IS NULL OR dataset = $dataset)""",
         **settings,
     )
-    session.insert("_store.scoring", [settings])
+    session.insert("_store.scoring", [settings | {"dataset": name} for name in datasets])
     changed = session.column(
         """SELECT binning_id FROM _store.named_binning
         WHERE dataset IN (SELECT dataset FROM (FROM earlier EXCEPT FROM scorings))"""
@@ -74,16 +109,22 @@ def _define(session: Session, settings: Record) -> None:
     forget_scores(session, changed, settings["scoring"])
 
 
-def _genomes(
-    session: Session, dataset: str | None, given: Genomes, needed: bool = False
-) -> list[str]:
-    known = set(
-        session.column(
-            """SELECT DISTINCT bin FROM _store.bin JOIN _store.named_binning USING (binning_id)
-            WHERE role = 'truth' AND coalesce(dataset = $dataset, true)""",
-            dataset=dataset,
-        )
-    )
+def _known_genomes(session: Session, dataset: str | None, truth_rank: str | None) -> set[str]:
+    """Collect the names of the true genomes, which at a rank are those of their taxa."""
+    known: set[str] = set()
+    for name, bins in session.rows(
+        """SELECT dataset, list(DISTINCT bin)
+        FROM _store.bin JOIN _store.named_binning USING (binning_id)
+        WHERE role = 'truth' AND kind != 'taxon' AND coalesce(dataset = $dataset, true)
+        GROUP BY dataset""",
+        dataset=dataset,
+    ):
+        is_lifted = lift_truths(session, name, truth_rank)
+        known.update(session.column("SELECT genome FROM lifted_genome") if is_lifted else bins)
+    return known
+
+
+def _genomes(known: set[str], given: Genomes, needed: bool = False) -> list[str]:
     names = sorted(
         set(_read_names(Path(given), known) if isinstance(given, str | PathLike) else given)
     )

@@ -9,6 +9,7 @@ from binstore.formats.catalog import BY_NAME
 from binstore.ingest import ingest
 from binstore.metrics.catalog import KINDS
 from binstore.store import Store
+from binstore.taxonomy.lineage import RANKS
 
 
 @click.command("ingest")
@@ -23,6 +24,13 @@ from binstore.store import Store
 )
 @click.option("--sheet", type=FILE, help="A table of runs: run, path, and any other columns.")
 @click.option("--kind", type=click.Choice(KINDS), help="[default: genome, unless the files tell]")
+@click.option("--taxonomy", type=FILE, help="An NCBI dump, as folder or archive, for taxon ids.")
+@click.option(
+    "--truth-rank",
+    type=click.Choice(RANKS, case_sensitive=False),
+    metavar="RANK",
+    help="The truth is taxonomic labels: take their taxa at this rank as the genomes.",
+)
 @named("sample", "The sample that the files belong to.")
 @click.option(
     "--format",

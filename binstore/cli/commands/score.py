@@ -7,6 +7,7 @@ from binstore.cli.options import FILE, named, with_store
 from binstore.errors import counted
 from binstore.scoring.settings import score
 from binstore.store import Store
+from binstore.taxonomy.lineage import RANKS
 
 
 @click.command("score")
@@ -26,8 +27,16 @@ from binstore.store import Store
     "--drop-smallest",
     default=0.0,
     metavar="PERCENT",
-    help="Drop the smallest bins, up to this share of the binned bp, from the average purity.",
+    help="Drop the smallest bins, up to this share of the binned bp, from the average purity; "
+    "in taxon datasets, from all scores.",
 )
+@click.option(
+    "--truth-rank",
+    type=click.Choice(RANKS, case_sensitive=False),
+    metavar="RANK",
+    help="Count the true genomes of one taxon at this rank, such as species, as one.",
+)
+@click.option("--taxonomy", type=FILE, help="An NCBI dump for that, unless ingest had one.")
 @with_store
 def command(store: Store, **options: Any) -> None:
     """Score the stored runs under other settings.

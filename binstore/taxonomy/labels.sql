@@ -1,0 +1,22 @@
+-- The bins of $dataset that name a taxon, and views of what the stored taxonomy makes of them.
+
+CREATE OR REPLACE TEMP TABLE labelled_bin AS
+SELECT
+    binning_id, bin_id, role, source_path,
+    if(kind = 'taxon' OR label_rank IS NOT NULL, bin, taxon) AS label
+FROM _store.named_binning
+JOIN _store.bin USING (binning_id)
+WHERE dataset = $dataset AND label IS NOT NULL
+    AND (role = 'truth' OR (role = 'run' AND kind = 'taxon'));
+
+CREATE OR REPLACE TEMP TABLE taxon_in_use AS
+SELECT label, lineage FROM _store.taxon WHERE dataset = $dataset;
+
+-- A row per bin and rank. Within a rank, `taxon` tells the taxa apart; names may recur in NCBI.
+CREATE OR REPLACE TEMP VIEW ancestor AS
+SELECT binning_id, bin_id, rank, depth, taxid, name, coalesce(taxid::VARCHAR, name) AS taxon
+FROM labelled_bin
+JOIN (SELECT label, unnest(lineage, recursive := true) FROM taxon_in_use) USING (label);
+
+CREATE OR REPLACE TEMP VIEW unknown_bin AS
+FROM labelled_bin SEMI JOIN (FROM taxon_in_use WHERE lineage IS NULL) USING (label);
