@@ -18,6 +18,7 @@ from binstore.remove import remove
 from binstore.scoring.compare import compare
 from binstore.scoring.settings import score
 from binstore.store import Store
+from binstore.taxonomy.constraints import constraints
 
 if TYPE_CHECKING:
     from binstore.clame.run import Binned
@@ -32,6 +33,7 @@ class Database(Store):
     refine = refine
     remove = remove
     export = export
+    constraints = constraints
     merge = merge
     dump = dump
     restore = restore
