@@ -142,6 +142,7 @@ def _register(
                 "sample_id": part.sample_id,
                 "role": part.source.role,
                 "run": part.run,
+                "label_rank": part.label_rank,
                 "failed": part.source.failed,
                 "format": None if part.source.failed else part.layout.format.name,
                 "source_sha256": identities[part.source].sha256,

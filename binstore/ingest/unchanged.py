@@ -31,7 +31,7 @@ def identify(sources: Sequence[Source], reading: Reading) -> dict[Source, Identi
         listing = "".join(f"{hashes[path]}  {path.name}\n" for path in source.files)
         is_one_file = len(source.files) == 1 and not source.is_file_per_bin
         content = hashes[source.files[0]] if is_one_file else _hash(listing)
-        options = reading if source.role == "run" else None
+        options = reading.bearing_on(source.role)
         facts = listing, source.role, source.sample, source.run, source.failed, options
         return Identity(
             content if source.files else None,

@@ -2,9 +2,10 @@
 
 from binstore.log import progress
 from binstore.ranking import refresh_rankings
-from binstore.scoring.contingency import count_cells, refer_to_bins
+from binstore.scoring.contingency import count_cells
 from binstore.scoring.genome import genome_scores
 from binstore.scoring.plasmid import plasmid_scores
+from binstore.scoring.taxon import refer_to_truth, score_taxa
 from binstore.store import Record, Session
 
 
@@ -28,14 +29,15 @@ def refresh(session: Session) -> None:
             SELECT a, b, sample_id FROM waiting WHERE dataset = $dataset AND scoring = $scoring""",
             **settings,
         )
-        _score(session, settings)
+        score = score_taxa if settings["kind"] == "taxon" else _score
+        score(session, settings)
     refresh_rankings(session)
 
 
 def _score(session: Session, settings: Record) -> None:
     """Score the runs in the table ``pair``. Settings are a row of ``scorings`` and the kind."""
     is_plasmid = settings["kind"] == "plasmid"
-    refer_to_bins(session)
+    refer_to_truth(session, settings)
     count_cells(session, settings["min_length"])
     session.script(__package__, "overlaps.sql", **settings)
     if not is_plasmid and session.value("SELECT bool_or(NOT is_first) FROM true_size"):
