@@ -10,6 +10,7 @@ import pandas as pd
 from binstore.archive import compact, dump, restore
 from binstore.export import export
 from binstore.ingest import ingest
+from binstore.ingest.alignments import truth
 from binstore.merge import merge
 from binstore.query import ask, explained
 from binstore.ranking import select_leaderboard
@@ -31,6 +32,7 @@ class Database(Store):
     score = score
     compare = compare
     refine = refine
+    truth = truth
     remove = remove
     export = export
     constraints = constraints

@@ -56,7 +56,8 @@ def compare(
 
 def _compare(session: Session, settings: Record, budget: float) -> None:
     session.run(
-        "CREATE OR REPLACE TEMP TABLE pair AS SELECT a, b, sample_id FROM wanted WHERE dataset = $dataset",
+        """CREATE OR REPLACE TEMP TABLE pair AS
+        SELECT a, b, sample_id FROM wanted WHERE dataset = $dataset""",
         **settings,
     )
     comparisons = store_dissimilarities(session, settings, budget)
