@@ -20,6 +20,7 @@ PAF_ROW = "{}\t150\t0\t90\t+\t{}\t150\t60\t150\t60\t{}\t0\ttp:A:S\n"
 GRAPHS = {
     "edges.tsv": "a\tb\nc\tb\nb\ta\nd\td\n",
     "edges.csv": 'My graph\r\n\r\nSource,Target,Weight\r\na,b,1\r\n,,\r\n"b", c,2\r\nd,d,1\r\n',
+    "weights.tsv": "weight\tto\tfrom\n1\ta\tb\n\tb\tc\n1\td\td\n",
     "edges.txt": "# pairs\na b\nb  c\nd d\n",
     "overlaps.paf": "".join(
         PAF_ROW.format(*row) for row in [(*"ab", 90), (*"cb", 70), (*"dc", 69)]
@@ -79,6 +80,10 @@ def test_every_graph_format_gives_the_same_graph(name, write):
     reads = read_graph(write(name, GRAPHS[name]))
     assert reads.names == ["a", "b", "c", "d"]
     assert np.transpose(reads.graph.edges.nonzero()).tolist() == [[0, 1], [1, 2]]
+
+
+def test_reads_named_like_column_titles_keep_their_edge(write):
+    assert read_graph(write("g.csv", "read1,read2\nread2,read3\n")).graph.edges.nnz == 2
 
 
 def test_a_graph_without_a_bin_is_an_empty_run(db, write, cli):

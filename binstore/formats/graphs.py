@@ -3,10 +3,19 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 from binstore.errors import InputError, counted
-from binstore.formats.delimited import as_tabs, column_name, head, separators, split
+from binstore.formats.delimited import (
+    HEAD_LINES,
+    as_tabs,
+    column_name,
+    find_columns,
+    head,
+    separators,
+    split,
+)
 from binstore.formats.text import MAX_SEQUENCE_LINE, blocks, numbered_lines
 
 Edges = Iterator[tuple[str, str]]
@@ -14,7 +23,7 @@ Edges = Iterator[tuple[str, str]]
 
 _PAF_ROW = re.compile(r"\S+(\t\d+){3}\t[+*-]\t\S+(\t\d+){5}\b")
 _GFA_ROW = re.compile(r"H\t\w\w:\w:|S\t\S+\t[A-Za-z*]*(\t|$)|L(\t\S+\t[+-]){2}")
-_EDGE_TITLES = re.compile(r"source target|from to|query (subject|target)|([a-z]+)[1a] \2[2b]")
+_EDGE_COLUMNS = {"one": "source from query", "other": "target to subject"}
 
 
 def first_lines(path: Path) -> list[str]:
@@ -94,19 +103,27 @@ def _index_beside(path: Path) -> Path:
 
 def _edge_list(path: Path, top: list[str]) -> Edges:
     separator = separators(top)[0]
-    titles = (" ".join(map(column_name, split(line, separator)[:2])) for line in top)
-    header = next((top[n] for n, pair in enumerate(titles) if _EDGE_TITLES.fullmatch(pair)), None)
-    first_line = next(n for n, text in numbered_lines(path) if text == header) + 1 if header else 1
+    header_line, one, other = _edge_columns(path, separator)
     width = 0
     for block in blocks(path):
         rows = as_tabs(path, block, separator).split("\n")
         for line, row in zip(block.lines, rows, strict=False):
-            fields = row.rstrip("\t").split("\t")
-            if line < first_line or fields == [""] or row[0] == "#":
+            if line <= header_line or not row.strip("\t") or row[0] == "#":
                 continue
-            width = width or len(fields)
-            if len(fields) != width or width < 2 or not (fields[0] and fields[1]):
+            fields = row.split("\t")
+            width = width or max(len(fields), one + 1, other + 1)
+            # Longer rows would be an adjacency list, of which only the first edges were read.
+            if len(fields) < width or any(fields[width:]) or not (fields[one] and fields[other]):
                 cause = f"{row[:60]!r} is not an edge like the rows around it"
                 fix = "Give reads, PAF, GFA, CLAME's .result, or two names a row and equal columns."
                 raise InputError(path, line, cause, fix)
-            yield fields[0].partition(" ")[0], fields[1].partition(" ")[0]
+            yield fields[one].partition(" ")[0], fields[other].partition(" ")[0]
+
+
+def _edge_columns(path: Path, separator: str) -> tuple[int, int, int]:
+    """Return the line of the header, or 0, and the places of an edge's two ends."""
+    for line, text in islice(numbered_lines(path), HEAD_LINES):
+        found = find_columns([*map(column_name, split(text, separator))], _EDGE_COLUMNS)
+        if len(found) == len(_EDGE_COLUMNS) and text[0] != "#":
+            return line, found["one"], found["other"]
+    return 0, 0, 1
