@@ -172,3 +172,7 @@ def test_names_that_solidbin_would_misread_are_refused(db, write):
     db.ingest("t", write("one.txt", "contig\tlineage\nc#1\ts__A b\nc2\ts__A b\n"), kind="taxon")
     with pytest.raises(BinstoreError, match="'c#1'"):
         db.constraints("links.csv", dataset="t", run="one")
+
+
+def test_the_leaderboard_shows_the_labelled_share(labelled, cli):
+    assert "60.0%" in cli("leaderboard").stdout

@@ -117,11 +117,14 @@ def test_small_taxa_and_short_contigs_leave_under_their_scorings(ingest):
     assert by_rank(db, "scoring = 'long'")["species"]["completeness_bp"] == 4 / 7
 
 
-def test_the_leaderboard_takes_a_rank(ingest, write):
+def test_the_leaderboard_takes_a_rank(ingest, write, cli):
     db = ingest()
     db.ingest("t", write("two.txt", assignments(c1=21, c2=21, c3=31)))
     assert [*db.leaderboard(taxon_rank="genus").run] == ["one", "two"]
     assert [*db.leaderboard(taxon_rank="species").run] == ["two", "one"]
+    shown = cli("leaderboard").stdout
+    assert shown.startswith("t, species")
+    assert "from: superkingdom, phylum, genus, species, strain." in shown
 
 
 def test_merged_ids_are_followed_and_an_unranked_node_under_a_species_is_a_strain(ingest):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from binstore.errors import counted
 from binstore.metrics.catalog import METRICS
 from binstore.store import Record
+from binstore.taxonomy.lineage import RANKS
 
 _BESIDE = {
     "genome": {
@@ -17,7 +18,7 @@ _BESIDE = {
     },
     "plasmid": {name: name for name in ("splits", "joins", "extra", "missing")}
     | {"F1": "plasmid_f1_bp"},
-    "taxon": {"purity": "purity_bp", "compl.": "completeness_bp", "accuracy": "accuracy_bp"},
+    "taxon": {"purity": "purity_bp", "compl.": "completeness_bp", "UniFrac": "unifrac_bp"},
 }
 
 
@@ -29,9 +30,20 @@ class Summary(NamedTuple):
 
 
 def summaries(leaderboard: Sequence[Record]) -> list[Summary]:
-    """Make one table of each dataset, scoring and taxonomic rank."""
-    boards = groupby(leaderboard, lambda row: (row["dataset"], row["scoring"], row["taxon_rank"]))
-    return [_summary([*rows]) for _, rows in boards]
+    """Make one table of each dataset and scoring."""
+    boards = groupby(leaderboard, lambda row: (row["dataset"], row["scoring"]))
+    return [_at_one_rank([*rows]) for _, rows in boards]
+
+
+def _at_one_rank(rows: list[Record]) -> Summary:
+    """Of several taxonomic ranks, show species or else the deepest."""
+    ranks = [rank for rank in RANKS if any(row["taxon_rank"] == rank for row in rows)]
+    if len(ranks) < 2:
+        return _summary(rows)
+    shown = "species" if "species" in ranks else ranks[-1]
+    summary = _summary([row for row in rows if row["taxon_rank"] == shown])
+    summary.legend.append(f"--rank chooses from: {', '.join(ranks)}.")
+    return summary
 
 
 def _summary(rows: list[Record]) -> Summary:
@@ -50,6 +62,8 @@ def _summary(rows: list[Record]) -> Summary:
     for title, name in _BESIDE[best["kind"]].items():
         if name != metric:
             table[title] = [_number(row[name], name, is_pooled) for row in rows]
+    if any(row["unlabelled_seq"] for row in rows):
+        table["labelled"] = [_labelled(row["unlabelled_seq"]) for row in rows]
     table["gaps"] = [_gaps(row) for row in rows]
     table = {title: column for title, column in table.items() if any(column)}
     title = ", ".join(
@@ -67,6 +81,10 @@ def _legend(rows: list[Record]) -> list[str]:
     legend = [f"Ranked by {best['metric']}; {known.better if known else 'lower'} is better."]
     if best["kind"] == "genome":
         legend[0] += " All by bp; HQ counts high-quality genomes."
+    if best["kind"] == "taxon":
+        legend[0] += " All by bp; UniFrac spans all ranks."
+    if any(row["unlabelled_seq"] for row in rows):
+        legend.append("Only the contigs that the truth labels are scored: see their share by run.")
     if best["resampled"]:
         legend.append(f"Intervals of score and rank: bootstrap over {best['resampled']}.")
         legend.append("A paired test (Holm, 5%) cannot tell the runs of a tier from its first.")
@@ -97,6 +115,10 @@ def _span(row: Record, name: str, show: Callable[[float], str]) -> str:
     if low is None:
         return ""
     return show(low) if show(low) == show(high) else f"{show(low)}-{show(high)}"
+
+
+def _labelled(unlabelled: float | None) -> str:
+    return "" if unlabelled is None else f"{1 - unlabelled:.1%}"
 
 
 def _gaps(row: Record) -> str:
