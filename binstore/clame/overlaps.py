@@ -1,22 +1,31 @@
 """The overlap graph: two reads are joined when an end word of one occurs in the other."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from binstore.clame.graph import Counts, Graph, Integers, edge_keys, edge_table, marks
-from binstore.clame.words import Hits, find_end_words, in_threads
+from binstore.clame.words import Hits, find_end_words
 from binstore.errors import BinstoreError
 
+DEFAULT_THREADS = 8  # Or fewer, on fewer cores.
 CROWDED_PAIRS = 4096  # A word that joins more pairs of reads than this is crowded.
 MAX_PAIRS = 1_000_000_000  # Listing that many takes about 25 GB.
 
 
-def overlap_graph(sequences: Sequence[bytes], overlap_bp: int) -> Graph:
+def overlap_graph(sequences: Sequence[bytes], overlap_bp: int, threads: int | None = None) -> Graph:
     """Join reads where the first or last overlap_bp of one occur in the other, on either strand."""
-    ends, held = find_end_words(sequences, overlap_bp)
+    # Threads help because numpy releases the GIL.
+    with ThreadPoolExecutor(threads or min(os.cpu_count() or 1, DEFAULT_THREADS)) as pool:
+        return _overlap_graph(sequences, overlap_bp, pool)
+
+
+def _overlap_graph(sequences: Sequence[bytes], overlap_bp: int, pool: Executor) -> Graph:
+    ends, held = find_end_words(sequences, overlap_bp, pool)
     n_reads, n_words = len(sequences), int(ends.words.max(initial=0)) + 1
     n_pairs = _count(n_words, [ends]) * _count(n_words, held)
     crowded = n_pairs > CROWDED_PAIRS
@@ -32,7 +41,7 @@ def overlap_graph(sequences: Sequence[bytes], overlap_bp: int) -> Graph:
             some, others = some[listed], others[listed]
         return edge_keys(some, others)
 
-    keys = np.concatenate(in_threads(listed_edges, held))
+    keys = np.concatenate([*pool.map(listed_edges, held)])
     del held
     return Graph(edge_table(n_reads, keys), crowd, links)
 
@@ -67,7 +76,7 @@ def _count(n_words: int, batches: list[Hits]) -> Counts:
 
 def _table(n_reads: int, batches: list[Hits], wanted: NDArray[np.bool_]) -> csr_array:
     """Return the hits of the wanted words as a table of reads by words."""
-    kept = in_threads(lambda hits: np.compress(wanted.take(hits.words), hits, axis=1), batches)
+    kept = [np.compress(wanted.take(hits.words), hits, axis=1) for hits in batches]
     reads, words = np.hstack(kept)
     return marks(reads, words, (n_reads, len(wanted)))
 

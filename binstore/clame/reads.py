@@ -34,19 +34,23 @@ def has_sequences(path: Path) -> bool:
     return "".join(first_lines(path)[:1]).startswith((">", "@"))
 
 
-def read_graph(path: Path, overlap_bp: int = DEFAULT_OVERLAP_BP) -> Reads:
+def read_graph(
+    path: Path, overlap_bp: int = DEFAULT_OVERLAP_BP, threads: int | None = None
+) -> Reads:
     """Overlap the reads of a FASTA or FASTQ file, or take the edges of any other file."""
     if not 1 <= overlap_bp <= MAX_OVERLAP_BP:
         cause = f"the overlap {overlap_bp} is not from 1 to {MAX_OVERLAP_BP:,} bases"
         raise BinstoreError(cause, f"For short reads, {DEFAULT_OVERLAP_BP} is usual.")
     progress(f"reading {path}")
-    reads = _overlapped(path, overlap_bp) if has_sequences(path) else _ready(path, overlap_bp)
+    reads = (
+        _overlapped(path, overlap_bp, threads) if has_sequences(path) else _ready(path, overlap_bp)
+    )
     if not reads.names:
         raise InputError(path, None, "the file has no read or edge", "Check that it is whole.")
     return reads
 
 
-def _overlapped(path: Path, overlap_bp: int) -> Reads:
+def _overlapped(path: Path, overlap_bp: int, threads: int | None) -> Reads:
     # Columns, since the garbage collector would walk a million tuples over and over.
     names, lines, headers, sequences = [], [], [], []
     for record in read_sequences(path):
@@ -62,7 +66,7 @@ def _overlapped(path: Path, overlap_bp: int) -> Reads:
         cause = f"the longest read has {longest} bases, too few for an overlap of {overlap_bp}"
         raise InputError(path, None, cause, "Ask for about half a read's length with --overlap.")
     progress(f"overlapping {len(names):,} reads")
-    return Reads(overlap_graph(sequences, overlap_bp), names, lines, headers, sequences)
+    return Reads(overlap_graph(sequences, overlap_bp, threads), names, lines, headers, sequences)
 
 
 def _require_distinct(path: Path, names: Sequence[str], lines: Sequence[int]) -> None:

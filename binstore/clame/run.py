@@ -64,7 +64,7 @@ def clame(
         _check_folder(Path(fasta), path)
 
     started, cpu_started = time.perf_counter(), time.process_time()
-    found = read_graph(path, overlap)
+    found = read_graph(path, overlap, store.threads)
     analysis = analyse_edges(found.graph, method)
     cost = {"wall": time.perf_counter() - started, "cpu": time.process_time() - cpu_started}
     labels = _bin_names(int(analysis.bins.max()) + 1)

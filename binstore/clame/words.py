@@ -5,11 +5,10 @@ A word is a run of bases of a fixed length, the same on either strand. It is com
 never makes a match.
 """
 
-import os
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
 from functools import reduce
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -19,14 +18,11 @@ Codes = NDArray[np.uint8]  # A, C, G and T as 0 to 3, anything else as UNKNOWN.
 Limbs = NDArray[np.uint64]  # One row per word.
 Indices = NDArray[np.intp]
 Ids = NDArray[np.int32]
-T = TypeVar("T")
-R = TypeVar("R")
 
 UNKNOWN = 4
 CODES = bytes(b"ACGT".find(bytes([byte]).upper()) % (UNKNOWN + 1) for byte in range(256))
 LIMB_BP = 32
 CHUNK_BP = 1 << 18  # Keeps a chunk's arrays in the processor's cache.
-MAX_THREADS = 8
 
 
 class Hits(NamedTuple):
@@ -36,7 +32,9 @@ class Hits(NamedTuple):
     words: Ids
 
 
-def find_end_words(sequences: Sequence[bytes], word_bp: int) -> tuple[Hits, list[Hits]]:
+def find_end_words(
+    sequences: Sequence[bytes], word_bp: int, pool: Executor
+) -> tuple[Hits, list[Hits]]:
     """Return the words that reads begin or end with, and in batches every place they occur.
 
     Case is ignored. A word with anything but A, C, G or T in it matches nothing.
@@ -68,21 +66,15 @@ def find_end_words(sequences: Sequence[bytes], word_bp: int) -> tuple[Hits, list
         return Hits(np.arange(first, last + 1, dtype=np.int32).repeat(per_read), words.take(found))
 
     batches = np.array_split(ends, len(ends) * word_bp // CHUNK_BP + 1)
-    reads, strands = map(np.concatenate, zip(*in_threads(both_strands, batches), strict=True))
-    table = _WordTable(strands)
-    return Hits(reads, table.words), in_threads(scan, range(0, len(codes), CHUNK_BP))
-
-
-def in_threads(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """Map over items on several cores, which works because numpy releases the GIL."""
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
-        return list(pool.map(work, items))
+    reads, strands = map(np.concatenate, zip(*pool.map(both_strands, batches), strict=True))
+    table = _WordTable(strands, pool)
+    return Hits(reads, table.words), [*pool.map(scan, range(0, len(codes), CHUNK_BP))]
 
 
 class _WordTable:
     """A chained hash table that numbers words, each given as one strand and then the other."""
 
-    def __init__(self, strands: Limbs) -> None:
+    def __init__(self, strands: Limbs, pool: Executor) -> None:
         self._slot_bits = len(strands).bit_length() + 1
         ordered = strands.take(np.argsort(_hash(strands)), axis=0)
         fresh = np.ones(len(ordered), bool)
@@ -98,7 +90,7 @@ class _WordTable:
         self._rows = np.column_stack([distinct, np.arange(len(slots), dtype=np.uint64)])
         # Of a word's two entries, the earlier gives both their number.
         batches = np.array_split(strands, len(strands) // CHUNK_BP + 1)
-        entries = np.concatenate(in_threads(self.find, batches)).reshape(-1, 2)
+        entries = np.concatenate([*pool.map(self.find, batches)]).reshape(-1, 2)
         earlier = np.minimum(entries[:, 0], entries[:, 1])
         self.words = np.cumsum(np.bincount(earlier) > 0, dtype=np.int32)[earlier] - 1
         self._rows[entries, -1] = self.words[:, None]

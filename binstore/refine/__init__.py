@@ -1,6 +1,8 @@
 """`binstore refine`: the MAD filter on each bin of a stored run, stored as a new run."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple
@@ -65,8 +67,10 @@ def refine(
     with store.write() as session:
         parents = _parents(session, dataset, sample, run)
         refuse_to_replace(session, dataset, sample, name, TOOL)
-        if pattern := graph or values:
-            _load_values(session, parents, by, fspath(pattern), is_graph=bool(graph))
+        if graph:
+            _load_values(session, parents, by, fspath(graph), partial(_degrees, store.threads))
+        elif values:
+            _load_values(session, parents, by, fspath(values), partial(read_values, title=by))
         counts = [_refine_sample(session, parent, name, by, rule) for parent in parents]
         n_members, n_filtered, n_removed = map(sum, zip(*counts, strict=True))
         if n_filtered < n_members:
@@ -93,24 +97,28 @@ def _parents(session: Session, dataset: str, sample: str | None, run: str) -> li
 
 
 def _load_values(
-    session: Session, parents: list[Record], by: str, pattern: str, *, is_graph: bool
+    session: Session,
+    parents: list[Record],
+    by: str,
+    pattern: str,
+    read: Callable[[Path], dict[str, float]],
 ) -> None:
     if len(parents) > 1 and "{sample}" not in pattern:
         cause = f"the run has {len(parents):,} samples, and nothing says which one this file is for"
         raise InputError(pattern, None, cause, "Add --sample, or put {sample} in the path.")
     for parent in (parent for parent in parents if parent["n_members"]):
         path = Path(pattern.replace("{sample}", parent["sample"]))
-        found = _degrees(path) if is_graph else read_values(path, by)
+        found = read(path)
         if not store_values(session, parent["sample_id"], by, [*found], [*found.values()]):
             cause = f"it gives no contig of sample {parent['sample']!r} a {by}"
             cause += f": it has {examples([*found])}" if found else ""
             raise InputError(path, None, cause, "Check that it was made from that assembly.")
 
 
-def _degrees(path: Path) -> dict[str, float]:
+def _degrees(threads: int | None, path: Path) -> dict[str, float]:
     from binstore.clame.reads import read_graph  # Loads scipy.
 
-    reads = read_graph(path)
+    reads = read_graph(path, threads=threads)
     return dict(zip(reads.names, reads.graph.degrees().tolist(), strict=True))
 
 
