@@ -9,7 +9,7 @@ from binstore.metrics.catalog import METRICS
 from binstore.store import Record
 from binstore.taxonomy.lineage import RANKS
 
-_BESIDE = {
+BESIDE = {
     "genome": {
         "purity": "purity_bp",
         "compl.": "completeness_bp",
@@ -52,19 +52,19 @@ def _summary(rows: list[Record]) -> Summary:
     cells: dict[str, Callable[[Record], str]] = {
         "rank": lambda row: str(row["rank"]),
         "run": lambda row: row["run"],
-        metric: lambda row: _bound(row, metric) + _number(row["score"], metric, is_pooled),
-        "sd": lambda row: _number(row["score_sd"], metric, True),
-        "95% interval": lambda row: _span(row, "score", lambda x: _number(x, metric, is_pooled)),
-        "ranks": lambda row: _span(row, "rank", str),
+        metric: lambda row: bound(row, metric) + number(row["score"], metric, is_pooled),
+        "sd": lambda row: number(row["score_sd"], metric, True),
+        "95% interval": lambda row: span(row, "score", lambda x: number(x, metric, is_pooled)),
+        "ranks": lambda row: span(row, "rank", str),
         "tier": lambda row: str(row["tier"] or ""),
     }
     table = {title: [cell(row) for row in rows] for title, cell in cells.items()}
-    for title, name in _BESIDE[best["kind"]].items():
+    for title, name in BESIDE[best["kind"]].items():
         if name != metric:
-            table[title] = [_number(row[name], name, is_pooled) for row in rows]
+            table[title] = [number(row[name], name, is_pooled) for row in rows]
     if any(row["unlabelled_seq"] for row in rows):
         table["labelled"] = [_labelled(row["unlabelled_seq"]) for row in rows]
-    table["gaps"] = [_gaps(row) for row in rows]
+    table["gaps"] = [gaps(row) for row in rows]
     table = {title: column for title, column in table.items() if any(column)}
     title = ", ".join(
         [best["dataset"], *filter(None, [best["taxon_rank"]]), counted(best["n_samples"], "sample")]
@@ -95,7 +95,7 @@ def _legend(rows: list[Record]) -> list[str]:
     return legend
 
 
-def _number(value: float | None, metric: str, is_mean: bool) -> str:
+def number(value: float | None, metric: str, is_mean: bool) -> str:
     if value is None:
         return ""
     is_count = metric not in METRICS or (
@@ -104,13 +104,13 @@ def _number(value: float | None, metric: str, is_mean: bool) -> str:
     return f"{value:.{int(is_mean) if is_count else 3}f}"
 
 
-def _bound(row: Record, metric: str) -> str:
+def bound(row: Record, metric: str) -> str:
     if row["proven"] is not False or metric not in ("dissimilarity", "splits", "joins"):
         return ""
     return "<=" if metric == "dissimilarity" else "~"
 
 
-def _span(row: Record, name: str, show: Callable[[float], str]) -> str:
+def span(row: Record, name: str, show: Callable[[float], str]) -> str:
     low, high = row[f"{name}_low"], row[f"{name}_high"]
     if low is None:
         return ""
@@ -121,6 +121,6 @@ def _labelled(unlabelled: float | None) -> str:
     return "" if unlabelled is None else f"{1 - unlabelled:.1%}"
 
 
-def _gaps(row: Record) -> str:
+def gaps(row: Record) -> str:
     counts = {status: row[f"n_{status}"] for status in ("empty", "failed", "missing")}
     return ", ".join(f"{n} {status}" for status, n in counts.items() if n)
