@@ -1,4 +1,4 @@
-"""The whole database as Parquet and back, and rewriting it without its dead space."""
+"""The whole database as Parquet, and back."""
 
 import glob
 import shutil
@@ -53,10 +53,3 @@ def restore(store: Store, folder: str | PathLike[str]) -> None:
             raise BinstoreError(f"{folder} lacks {lacking[0]}.parquet", "Copy the whole folder.")
         definition.copy_tables(session, tables)
         refresh(session)
-
-
-def compact(store: Store) -> int:
-    """Rewrite the file without the space that removed rows left. Return the bytes saved."""
-    with store.write(rebuild=True):
-        before = store.path.stat().st_size
-    return before - store.path.stat().st_size

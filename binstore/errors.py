@@ -1,6 +1,7 @@
 """Errors that a user can mend. The library raises them and the command line prints them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -34,6 +35,15 @@ class InputErrors(BinstoreError):
             report.append(f"... and {len(errors) - self.SHOWN} more")
         super().__init__("\n".join(report))
         self.errors = list(errors)
+
+
+@contextmanager
+def gathering(errors: list[BinstoreError]) -> Iterator[None]:
+    """Add a refusal to the list and go on, so that all bad files are reported at once."""
+    try:
+        yield
+    except BinstoreError as error:
+        errors.append(error)
 
 
 def raise_all(errors: Sequence[BinstoreError]) -> None:

@@ -16,7 +16,11 @@ _MATCHED = ("dataset", "scoring", "sample", "contig", "binning")
 """Tables that the .sql files match by name. All others hang on them."""
 _MAPS = {"sample_id": "sample_map", "contig_id": "contig_map"}
 _MAPS |= dict.fromkeys(BINNING_KEYS, "binning_map")
-_KEYS = {"genome_info": ["dataset", "genome"], "taxon": ["dataset", "label"]}
+_KEYS = {
+    "genome_info": ["dataset", "genome"],
+    "taxon": ["dataset", "label"],
+    "contig_value": ["contig_id", "variable"],
+}
 """What identifies a row, in the tables that do not hang on a binning."""
 
 
@@ -31,19 +35,20 @@ def merge(store: Store, others: str | PathLike[str] | Iterable[str | PathLike[st
     with store.write(create=True, allow=paths) as session:
         for number, path in enumerate(paths, 1):
             progress(f"merging {number} of {len(paths)}: {path}")
-            with attached(session, path) as tables:
-                n_new += _merge_other(session, path, [*tables])
+            with attached(session, path):
+                n_new += _merge_other(session, path)
         refresh(session)
     return n_new
 
 
-def _merge_other(session: Session, path: Path, tables: Sequence[str]) -> int:
+def _merge_other(session: Session, path: Path) -> int:
     session.script(__package__, "match.sql")
     fix = "Remove or rename it in one of the databases."
     conflicts = session.script(__package__, "conflicts.sql").fetchall()
     raise_all([InputError(path, None, cause, fix) for (cause,) in conflicts])
     session.script(__package__, "adopt.sql")
     forget_scores(session, session.column("SELECT new_id FROM outdated WHERE is_ours"))
+    tables = table_columns(session, "other")
     for table, columns in table_columns(session).items():
         if table in tables and table not in (*_MATCHED, *DECLARED_TABLES, "ranking"):
             _copy(session, path, table, columns)
@@ -67,10 +72,14 @@ def _copy(session: Session, path: Path, table: str, columns: Sequence[str]) -> N
             SELECT {key} FROM differing SEMI JOIN _store.{table} USING ({key})
             ORDER BY ALL LIMIT 1"""
         )
-        if disputed:
+        # Contig values only wait for the next refinement, so ours may simply stay.
+        if disputed and table != "contig_value":
             cause = f"{path}: the databases disagree on the {table} row {disputed[0]}"
             raise BinstoreError(cause, "Load the same files into both.")
-        session.run(f"INSERT INTO _store.{table} BY NAME FROM differing")
+        session.run(
+            f"""INSERT INTO _store.{table} BY NAME
+            FROM differing ANTI JOIN _store.{table} USING ({key})"""
+        )
         return
 
     key = ", ".join(binnings + ["scoring"] * ("scoring" in columns))

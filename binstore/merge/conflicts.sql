@@ -38,7 +38,7 @@ SELECT format(
     sample, dataset
 )
 FROM twin
-WHERE differs_in_status OR new_id IN (FROM unequal)
+WHERE differs OR new_id IN (FROM unequal)
 
 UNION
 SELECT format(

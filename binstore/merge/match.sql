@@ -33,7 +33,7 @@ CREATE OR REPLACE TEMP TABLE binning_map AS
 SELECT
     theirs.binning_id AS old_id, sample_map.new_id AS sample_id, dataset, sample,
     theirs.role, theirs.run, ours.binning_id IS NULL AS is_new,
-    theirs.failed != ours.failed AS differs_in_status,
+    (theirs.failed, theirs.label_rank) IS DISTINCT FROM (ours.failed, ours.label_rank) AS differs,
     coalesce(
         ours.binning_id,
         (SELECT coalesce(max(binning_id), 0) FROM _store.binning)

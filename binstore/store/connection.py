@@ -14,13 +14,15 @@ import duckdb
 from binstore.errors import BinstoreError
 from binstore.log import note, progress
 from binstore.store import definition
-from binstore.store.session import Session, identifier, literal
+from binstore.store.session import Session, literal
 
 PATIENCE_SECONDS = 10.0
 """How long to wait for a program other than a binstore writer to close the file."""
 
 _LOGS = ("", ".wal", ".wal.checkpoint", ".wal.recovery")
 """A database file comes with these."""
+# The pinned storage version lets clients as old as DuckDB 1.4 open the file.
+_NEW_FILE = "STORAGE_VERSION 'v1.4.0', RECOVERY_MODE no_wal_writes"
 
 
 class Store:
@@ -46,63 +48,62 @@ class Store:
     def read(self, *, allow: Sequence[Path] = ()) -> Iterator[Session]:
         """Open the database read-only. Its SQL reaches only the allowed files and folders."""
         self._require_file()
-        with self._session([*allow, self._file]) as session:
+        with self._session(allow) as session:
             if self._attach(session, "READ_ONLY") < definition.FORMAT_VERSION:
                 # Reading changes nothing, so an older format is migrated in a scratch copy.
                 copy = session.scratch / "migrated.duckdb"
+                _copy_to(session, copy)
+                _use(session, copy, "READ_WRITE")
+                definition.migrate(session)
                 session.run("USE memory; DETACH binstore")
-                self._start(session, copy)
-                session.run("COMMIT; USE memory; DETACH binstore")
                 _use(session, copy, "READ_ONLY")
             yield session
 
     @contextmanager
-    def write(
-        self, *, create: bool = False, rebuild: bool = False, allow: Sequence[Path] = ()
-    ) -> Iterator[Session]:
-        """Open the database for one transaction, after the writers that came earlier.
-
-        A new, migrated or rebuilt database is written beside the file, and then takes its place.
-        """
+    def write(self, *, create: bool = False, allow: Sequence[Path] = ()) -> Iterator[Session]:
+        """Open the database for one transaction, after the writers that came earlier."""
         if not create:
             self._require_file()
         with self._turn():
             if self._file.exists():
                 with self._session(allow) as session:
                     version = self._attach(session, "READ_WRITE")
-                    if version == definition.FORMAT_VERSION and not rebuild:
-                        session.run("BEGIN")
-                        yield session
-                        session.run("COMMIT")
-                        return
-                    session.run("CHECKPOINT")  # No log may outlive the file that it belongs to.
-            with self._draft() as draft, self._session([*allow, self._file]) as session:
-                self._start(session, draft)
-                yield session
-                session.run("COMMIT; CHECKPOINT binstore")
+                    session.run("BEGIN")
+                    if version < definition.FORMAT_VERSION:
+                        definition.migrate(session)
+                    yield session
+                    session.run("COMMIT")
+            else:
+                Path(f"{self._file}.wal").unlink(missing_ok=True)  # Left by a deleted database.
+                with self._draft() as draft, self._session(allow) as session:
+                    _use(session, draft, _NEW_FILE)
+                    session.run("BEGIN")
+                    definition.create(session)
+                    yield session
+                    session.run("COMMIT; CHECKPOINT binstore")
+
+    def compact(self) -> int:
+        """Rewrite the file without the space that removed rows left. Return the bytes saved."""
+        self._require_file()
+        with self._turn():
+            before = self._file.stat().st_size
+            with self._draft() as draft, self._session([draft]) as session:
+                self._attach(session, "READ_WRITE")
+                session.run("CHECKPOINT")  # No log may outlive the file that it belongs to.
+                _copy_to(session, draft)
+                shutil.copymode(self._file, draft)
+            return before - self._file.stat().st_size
 
     @contextmanager
     def _draft(self) -> Iterator[Path]:
-        draft = self._beside(".new")
+        """Give a file to fill, which takes the database's place once it is whole and closed."""
+        draft = self._file.with_name(f".{self._file.name}.draft")
+        draft.unlink(missing_ok=True)
         try:
-            for stale in (draft, self._beside(".wal")):
-                stale.unlink(missing_ok=True)
             yield draft
-            if self._file.exists():
-                shutil.copymode(self._file, draft)
             draft.replace(self._file)
         finally:
             draft.unlink(missing_ok=True)
-
-    def _start(self, session: Session, file: Path) -> None:
-        """Begin a database in the current format, with all that the present one holds."""
-        # The pinned storage version lets clients as old as DuckDB 1.4 open the file.
-        _use(session, file, "STORAGE_VERSION 'v1.4.0', RECOVERY_MODE no_wal_writes")
-        session.run("BEGIN")
-        definition.create(session)
-        if self._file.exists():
-            with attached(session, self._file) as tables:
-                definition.copy_tables(session, tables)
 
     @contextmanager
     def _session(self, allow: Sequence[Path] = ()) -> Iterator[Session]:
@@ -185,13 +186,10 @@ class Store:
                 "Create one with `binstore ingest` or `binstore demo`, or give another with --db.",
             )
 
-    def _beside(self, suffix: str) -> Path:
-        return self._file.with_name(self._file.name + suffix)
-
 
 @contextmanager
-def attached(session: Session, path: Path) -> Iterator[dict[str, str]]:
-    """Attach another database, which must be allowed, as ``other``. Give SQL for each table."""
+def attached(session: Session, path: Path) -> Iterator[None]:
+    """Attach another database, which must be allowed, as ``other``."""
     try:
         session.run(f"ATTACH {literal(path.resolve())} AS other (TYPE duckdb, READ_ONLY)")
     except duckdb.Error as error:
@@ -199,9 +197,17 @@ def attached(session: Session, path: Path) -> Iterator[dict[str, str]]:
             raise _held_open(path, holder) from error
         raise _unopenable(path, error) from error
     definition.stored_version(session, "other", path)
-    tables = definition.table_columns(session, "other")
-    yield {name: f"other._store.{identifier(name)}" for name in tables}
+    yield
     session.run("DETACH other")
+
+
+def _copy_to(session: Session, file: Path) -> None:
+    """Copy the database, with whatever its users added to it, and close both."""
+    session.run(
+        f"""ATTACH {literal(file)} AS copy (TYPE duckdb, {_NEW_FILE});
+        COPY FROM DATABASE binstore TO copy; CHECKPOINT copy; DETACH copy;
+        USE memory; DETACH binstore"""
+    )
 
 
 def _holder(error: duckdb.Error) -> str | None:

@@ -76,6 +76,16 @@ def copy_tables(session: Session, tables: Mapping[str, str]) -> None:
             session.run(f"DELETE FROM {target}; INSERT INTO {target} BY NAME FROM {source}")
 
 
+def migrate(session: Session) -> None:
+    """Bring an older database to the current format: set its rows aside, and define it anew."""
+    aside = {name: identifier(f"older_{name}") for name in table_columns(session)}
+    for name, copy in aside.items():
+        session.run(f"CREATE TEMP TABLE {copy} AS FROM _store.{identifier(name)}")
+    session.run("DROP SCHEMA _store CASCADE")
+    create(session)
+    copy_tables(session, aside)
+
+
 def stored_version(session: Session, database: str, path: Path) -> int:
     """Return the format version of an attached binstore database that this release can read."""
     is_binstore = session.value(

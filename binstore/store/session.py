@@ -66,6 +66,21 @@ class Session:
             shape=json.dumps([{name: types[name] for name in records[0]}]),
         )
 
+    def update(
+        self, table: str, key: Sequence[str], records: Sequence[Mapping[str, object]]
+    ) -> None:
+        """Set the columns that the records have, in the rows with the same key."""
+        if not records:
+            return
+        columns = [name for name in records[0] if name not in key]
+        self.run(f"CREATE OR REPLACE TEMP TABLE change AS FROM {table} LIMIT 0")
+        self.insert("change", records)
+        self.run(
+            f"""UPDATE {table} AS old SET {", ".join(f"{name} = new.{name}" for name in columns)}
+            FROM change AS new WHERE {" AND ".join(f"old.{name} = new.{name}" for name in key)}
+                AND ({" OR ".join(f"old.{c} IS DISTINCT FROM new.{c}" for c in columns)})"""
+        )
+
     def stage(self, name: str, columns: str, records: Sequence[Mapping[str, object]]) -> None:
         """Make records a temporary table with the given column definitions."""
         self.run(f"CREATE OR REPLACE TEMP TABLE {name} ({columns})")
@@ -82,6 +97,12 @@ class Session:
             duckdb.sqltype(gives),
             null_handling=duckdb.func.FunctionNullHandling.SPECIAL,
         )
+
+    def genome_names(self, dataset: str | None) -> set[str]:
+        """Return the genomes in the truths of a dataset, or of all."""
+        query = """SELECT DISTINCT bin FROM _store.bin JOIN _store.named_binning USING (binning_id)
+            WHERE role = 'truth' AND coalesce(dataset = $dataset, true)"""
+        return set(self.column(query, dataset=dataset))
 
     def require(self, **names: str | None) -> None:
         """Refuse a dataset, sample, run or scoring, if given, that the database does not hold."""

@@ -1,4 +1,4 @@
-CREATE VIEW _store.named_binning AS
+CREATE OR REPLACE VIEW _store.named_binning AS
 SELECT dataset, kind, sample, binning.*, truth.binning_id AS truth_id
 FROM _store.binning
 JOIN _store.sample USING (sample_id)

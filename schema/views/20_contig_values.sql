@@ -1,4 +1,4 @@
-CREATE VIEW contig_values AS
+CREATE OR REPLACE VIEW contig_values AS
 SELECT dataset, sample, contig, variable, value
 FROM _store.contig_value
 JOIN _store.contig USING (contig_id)

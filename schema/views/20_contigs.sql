@@ -1,4 +1,4 @@
-CREATE VIEW contigs AS
+CREATE OR REPLACE VIEW contigs AS
 SELECT dataset, sample, contig, length, coverage, gc
 FROM _store.contig
 JOIN _store.sample USING (sample_id);

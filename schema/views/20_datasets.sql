@@ -1,4 +1,4 @@
-CREATE VIEW datasets AS
+CREATE OR REPLACE VIEW datasets AS
 SELECT
     dataset, kind,
     count(DISTINCT sample_id) AS n_samples,

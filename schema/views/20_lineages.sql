@@ -1,4 +1,4 @@
-CREATE VIEW lineages AS
+CREATE OR REPLACE VIEW lineages AS
 SELECT dataset, label, lineage IS NOT NULL AS is_known, lineage FROM _store.taxon ORDER BY dataset, label;
 
 COMMENT ON VIEW lineages IS 'One row per taxon id or lineage that the files of a dataset use.';

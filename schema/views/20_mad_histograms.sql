@@ -1,4 +1,4 @@
-CREATE VIEW mad_histograms AS
+CREATE OR REPLACE VIEW mad_histograms AS
 SELECT
     dataset, sample, run, mad_bar.bin, variable,
     bar_low, bar_high, n_before, n_after, cut_low, cut_high

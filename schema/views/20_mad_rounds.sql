@@ -1,4 +1,4 @@
-CREATE VIEW mad_rounds AS
+CREATE OR REPLACE VIEW mad_rounds AS
 SELECT dataset, sample, run, mad_round.* EXCLUDE (binning_id)
 FROM _store.mad_round
 JOIN _store.named_binning USING (binning_id)

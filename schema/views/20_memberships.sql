@@ -1,4 +1,4 @@
-CREATE VIEW memberships AS
+CREATE OR REPLACE VIEW memberships AS
 SELECT dataset, sample, run, bin, contig, length, copies
 FROM _store.named_binning
 JOIN _store.membership USING (binning_id)

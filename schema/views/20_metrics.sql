@@ -1,4 +1,4 @@
-CREATE VIEW metrics AS
+CREATE OR REPLACE VIEW metrics AS
 SELECT * EXCLUDE (position) FROM _store.metric ORDER BY position;
 
 COMMENT ON VIEW metrics IS 'One row per metric, with its definition.';

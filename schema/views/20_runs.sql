@@ -1,4 +1,4 @@
-CREATE VIEW runs AS
+CREATE OR REPLACE VIEW runs AS
 SELECT
     dataset, sample, run,
     CASE

@@ -1,4 +1,4 @@
-CREATE VIEW samples AS
+CREATE OR REPLACE VIEW samples AS
 WITH assembly AS (
     SELECT sample_id, count(*) AS n_contigs, sum(length)::BIGINT AS total_bp
     FROM _store.contig

@@ -1,4 +1,4 @@
-CREATE VIEW scorings AS
+CREATE OR REPLACE VIEW scorings AS
 SELECT dataset.dataset, scoring.* EXCLUDE (dataset)
 FROM _store.dataset
 JOIN _store.scoring ON coalesce(scoring.dataset, dataset.dataset) = dataset.dataset

@@ -1,4 +1,4 @@
-CREATE VIEW truth AS
+CREATE OR REPLACE VIEW truth AS
 SELECT dataset, sample, bin AS genome, contig, length, copies, taxon
 FROM _store.named_binning
 JOIN _store.membership USING (binning_id)

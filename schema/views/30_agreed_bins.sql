@@ -1,4 +1,4 @@
-CREATE VIEW agreed_bins AS
+CREATE OR REPLACE VIEW agreed_bins AS
 WITH content AS (
     SELECT
         dataset, sample, scoring, run, bin, list_sort(list(contig)) AS contigs,

@@ -1,4 +1,4 @@
-CREATE VIEW bins AS
+CREATE OR REPLACE VIEW bins AS
 SELECT
     dataset, sample, run, scoring, bin, b.size_seq, b.size_bp, genome, quality,
     purity_bp, completeness_bp, contamination_bp, purity_seq, completeness_seq,

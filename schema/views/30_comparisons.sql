@@ -1,4 +1,4 @@
-CREATE VIEW comparisons AS
+CREATE OR REPLACE VIEW comparisons AS
 SELECT
     a.dataset, a.sample, a.run AS run_a, b.run AS run_b, scoring,
     comparison.* EXCLUDE (scoring, binning_a, binning_b, divisor)

@@ -1,4 +1,4 @@
-CREATE VIEW contingency AS
+CREATE OR REPLACE VIEW contingency AS
 SELECT dataset, sample, run, scoring, bin, genome, overlap.shared_seq, overlap.shared_bp
 FROM _store.overlap
 JOIN _store.named_binning USING (binning_id)

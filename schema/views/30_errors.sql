@@ -1,4 +1,4 @@
-CREATE VIEW errors AS
+CREATE OR REPLACE VIEW errors AS
 -- Every step carries the names, so that a filter on them reaches the memberships.
 WITH pair AS NOT MATERIALIZED (
     SELECT

@@ -1,4 +1,4 @@
-CREATE VIEW genomes AS
+CREATE OR REPLACE VIEW genomes AS
 SELECT
     dataset, sample, run, scoring, g.genome, g.size_seq, g.size_bp, best.bin,
     g.shared_bp / nullif(g.size_bp, 0) AS completeness_bp,

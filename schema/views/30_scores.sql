@@ -1,4 +1,4 @@
-CREATE VIEW scores AS
+CREATE OR REPLACE VIEW scores AS
 SELECT dataset, sample, run, scoring, score.* EXCLUDE (scoring, binning_id)
 FROM _store.score
 JOIN _store.named_binning USING (binning_id)

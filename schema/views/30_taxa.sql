@@ -1,4 +1,4 @@
-CREATE VIEW taxa AS
+CREATE OR REPLACE VIEW taxa AS
 SELECT
     dataset, sample, run, scoring, rank, depth, taxid, name,
     correct_bp / nullif(assigned_bp, 0) AS purity_bp,

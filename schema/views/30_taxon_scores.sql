@@ -1,4 +1,4 @@
-CREATE VIEW taxon_scores AS
+CREATE OR REPLACE VIEW taxon_scores AS
 SELECT dataset, sample, run, scoring, taxon_score.* EXCLUDE (scoring, binning_id)
 FROM _store.taxon_score
 JOIN _store.named_binning USING (binning_id)

@@ -1,4 +1,4 @@
-CREATE VIEW disagreements AS
+CREATE OR REPLACE VIEW disagreements AS
 SELECT
     dataset, sample, run AS run_a, other_run AS run_b, scoring, contig,
     bin AS bin_a, other_bin AS bin_b, string_agg(error, ', ' ORDER BY error DESC) AS reason

@@ -1,4 +1,4 @@
-CREATE MACRO recovered(min_completeness, max_contamination) AS TABLE
+CREATE OR REPLACE MACRO recovered(min_completeness, max_contamination) AS TABLE
 WITH found AS (
     SELECT dataset, sample, run, scoring, count(DISTINCT genome) AS n_genomes
     FROM bins

@@ -1,4 +1,4 @@
-CREATE VIEW _store.ranked_score AS
+CREATE OR REPLACE VIEW _store.ranked_score AS
 SELECT NULL::VARCHAR AS taxon_rank, * FROM scores
 UNION ALL BY NAME
 SELECT rank AS taxon_rank, * EXCLUDE (rank, depth, n_unknown) FROM taxon_scores;

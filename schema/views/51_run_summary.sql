@@ -1,4 +1,4 @@
-CREATE VIEW _store.run_summary AS
+CREATE OR REPLACE VIEW _store.run_summary AS
 WITH attempts AS (
     SELECT
         dataset, run,

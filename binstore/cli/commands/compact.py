@@ -1,6 +1,5 @@
 import click
 
-from binstore.archive import compact
 from binstore.cli.messages import say
 from binstore.cli.options import with_store
 from binstore.store import Store
@@ -10,5 +9,5 @@ from binstore.store import Store
 @with_store
 def command(store: Store) -> None:
     """Shrink the file after runs were removed or replaced."""
-    saved = max(0, compact(store))
+    saved = max(0, store.compact())
     say(f"{store.path}: {store.path.stat().st_size / 1e6:.1f} MB, {saved / 1e6:.1f} MB less")
