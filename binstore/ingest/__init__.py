@@ -5,7 +5,9 @@ from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 
-from binstore.errors import BinstoreError, require_known
+from binstore.errors import BinstoreError, raise_all, require_known
+from binstore.ingest.annotations import annotate_runs
+from binstore.ingest.descriptions import describe
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.parts import Reading
 from binstore.ingest.sources import Finder
@@ -30,10 +32,14 @@ def ingest(
     kind: str | None = None,
     taxonomy: Location | None = None,
     truth_rank: str | None = None,
-    sample: str | None = None,
+    sample: str | Sequence[str] | None = None,
     format: str | None = None,
     unbinned: str | Sequence[str] = (),
     rename: tuple[str, str] | None = None,
+    costs: Locations = (),
+    quality: Locations = (),
+    genome_info: Location | None = None,
+    sample_info: Location | None = None,
 ) -> Ingested:
     """Load runs, truths and contigs into a dataset, and score what changed.
 
@@ -43,19 +49,14 @@ def ingest(
     if not dataset.strip():
         raise BinstoreError("the dataset has no name", "Give it one with --dataset.")
     reading = Reading(format, (*_texts(unbinned),), rename and (*rename,), label_rank=truth_rank)
+    samples = _texts(sample or ())
     with store.write(create=True) as session:
         reading = _for_taxa(session, dataset, kind, reading, has_truth=bool(truth))
         known = session.column("SELECT sample FROM _store.sample WHERE dataset = $d", d=dataset)
-        finder = Finder(sample, known)
-        for role, locations in [("contigs", contigs), ("truth", truth)]:
-            for text in _texts(locations):
-                finder.add(role, text)
-        if sheet:
-            finder.add_sheet(Path(sheet))
-        labelled = runs.items() if isinstance(runs, Mapping) else [(None, r) for r in _texts(runs)]
-        for label, location in labelled:
-            finder.add("run", fspath(location), label)
-        if not (finder.sources or finder.errors or (taxonomy and known)):
+        finder = Finder(samples, known)
+        _find(finder, contigs, truth, sheet, runs)
+        describes = known and (taxonomy or costs or quality or genome_info or sample_info)
+        if not (finder.sources or finder.errors or describes):
             raise BinstoreError("there is nothing to ingest", "Give runs, --sheet or --truth.")
         last_id = session.value("SELECT coalesce(max(binning_id), 0) FROM _store.binning")
         kind = kind or ("genome" if truth_rank else None)
@@ -63,8 +64,28 @@ def ingest(
         if taxonomy or truth_rank or reading.is_taxonomic:
             require_lineages(session, dataset, Path(taxonomy) if taxonomy else None)
             check_labels(session, done.kind, after=last_id)
+        errors = annotate_runs(session, dataset, samples, _texts(costs), _texts(quality))
+        raise_all(errors + describe(session, dataset, genome_info, sample_info))
         refresh(session)
     return done
+
+
+def _find(
+    finder: Finder,
+    contigs: Locations,
+    truth: Locations,
+    sheet: Location | None,
+    runs: Locations | Mapping[str, Location],
+) -> None:
+    for role, locations in [("contigs", contigs), ("truth", truth)]:
+        for text in _texts(locations):
+            finder.add(role, text)
+    raise_all(finder.errors)  # Without these, nothing can be said about the runs.
+    if sheet:
+        finder.add_sheet(Path(sheet))
+    labelled = runs.items() if isinstance(runs, Mapping) else [(None, r) for r in _texts(runs)]
+    for label, location in labelled:
+        finder.add("run", fspath(location), label)
 
 
 def _for_taxa(

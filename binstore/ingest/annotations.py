@@ -1,226 +1,148 @@
-"""Attaching what other files say about runs, bins, genomes and samples."""
+"""Attaching what other programs measured about runs: their cost, and the quality of their bins."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from binstore.errors import BinstoreError, InputError, examples
+from binstore.errors import BinstoreError, InputError, examples, gathering
 from binstore.formats.costs import Cost, read_costs, total
 from binstore.formats.delimited import column_name
-from binstore.formats.descriptions import read_estimates, read_genome_info, read_sample_info
+from binstore.formats.descriptions import read_estimates
 from binstore.formats.folder import bin_name
+from binstore.ingest.descriptions import compare_names
 from binstore.ingest.patterns import expand, split_label
-from binstore.log import note
-from binstore.store import Record, Session
+from binstore.store import Session
 
-Rows = list[tuple[int, dict[str, str]]]
+Runs = dict[str, dict[str, int]]
+"""Keys of binnings, by run and then by sample."""
 
 
-class Annotator:
-    """Stores descriptions for one dataset, and gathers the errors of all files."""
+class _File(NamedTuple):
+    path: Path
+    run: str | None
+    sample: str | None
 
-    def __init__(self, session: Session, dataset: str, samples: Collection[str]) -> None:
-        self.session = session
-        self.dataset = dataset
-        self.errors: list[BinstoreError] = []
-        self._runs: dict[str, dict[str, int]] = defaultdict(dict)
-        self._samples = set()
-        for sample, role, run, binning_id in session.rows(
-            """SELECT sample, role, run, binning_id FROM _store.named_binning
-            WHERE dataset = $dataset ORDER BY ALL""",
-            dataset=dataset,
-        ):
-            self._samples.add(sample)
-            if role == "run" and (not samples or sample in samples):
-                self._runs[run][sample] = binning_id
-        self._chosen = samples
 
-    def costs(self, texts: Sequence[str]) -> None:
-        found: dict[int, list[Cost]] = defaultdict(list)
+def annotate_runs(
+    session: Session,
+    dataset: str,
+    samples: Collection[str],
+    costs: Sequence[str],
+    quality: Sequence[str],
+) -> list[BinstoreError]:
+    """Store what the files say about runs of the samples, or of all. Return what is wrong."""
+    errors: list[BinstoreError] = []
+    if not (costs or quality):
+        return errors
+    runs: Runs = defaultdict(dict)
+    for run, sample, binning_id in session.rows(
+        """SELECT run, sample, binning_id FROM _store.named_binning
+        WHERE dataset = $dataset AND role = 'run' ORDER BY ALL""",
+        dataset=dataset,
+    ):
+        if not samples or sample in samples:
+            runs[run][sample] = binning_id
+    _costs(session, runs, _files(costs, runs, samples, errors), errors)
+    _quality(session, runs, _files(quality, runs, samples, errors), errors)
+    return errors
 
-        def add(path: Path, run: str | None, sample: str | None) -> None:
-            costs = read_costs(path)
-            if costs and costs[0].task is None:
-                found[self._binning(path, run, sample)] += costs
-                return
-            tasks = [*self._tasks(costs, run, sample)]
-            if not tasks:
+
+def _files(
+    texts: Sequence[str], runs: Runs, chosen: Collection[str], errors: list[BinstoreError]
+) -> list[_File]:
+    """List the files, each with the run and sample that its label or pattern names."""
+    files = []
+    for label, text in map(split_label, texts):
+        with gathering(errors):
+            files += [
+                _File(path, values.get("run", label), values.get("sample"))
+                for path, values in expand(text, _samples(runs))
+            ]
+    return [file for file in files if not chosen or file.sample in (None, *chosen)]
+
+
+def _samples(runs: Runs) -> set[str]:
+    return {sample for samples in runs.values() for sample in samples}
+
+
+def _binning(runs: Runs, file: _File) -> int:
+    path, run, sample = file
+    run = run or (next(iter(runs)) if len(runs) == 1 else path.name.partition(".")[0])
+    if run not in runs:
+        cause = f"this is about the run {run!r}, but the dataset has {examples([*runs])}"
+        raise InputError(path, None, cause, "Give it as LABEL=PATH, or with {run} in a pattern.")
+    samples = runs[run]
+    if sample is None and len(samples) == 1:
+        return next(iter(samples.values()))
+    if sample not in samples:
+        cause = (
+            f"run {run!r} has the samples {examples([*samples])}, and this is about none of them"
+        )
+        raise InputError(path, None, cause, "Name one with --sample, or {sample} in a pattern.")
+    return samples[sample]
+
+
+def _costs(session: Session, runs: Runs, files: list[_File], errors: list[BinstoreError]) -> None:
+    steps: dict[int, list[Cost]] = defaultdict(list)
+    for file in files:
+        with gathering(errors):
+            costs = read_costs(file.path)
+            is_trace = not costs or costs[0].task is not None
+            owned = [*_tasks(runs, file, costs)] if is_trace else [(_binning(runs, file), costs[0])]
+            if not owned:
                 cause = "no finished task of this trace is named after a run and its sample"
                 fix = "Label each run like its process, or give one tool's trace as LABEL=PATH."
-                raise InputError(path, None, cause, fix)
-            for binning_id, cost in tasks:
-                found[binning_id].append(cost)
-
-        self._each_file(texts, add)
-        self._update(
-            "binning",
-            ["binning_id"],
-            [
-                {"binning_id": binning_id} | dict(zip(Cost._fields[:3], total(costs), strict=False))
-                for binning_id, costs in found.items()
-            ],
-        )
-
-    def _tasks(
-        self, costs: list[Cost], run: str | None, sample: str | None
-    ) -> Iterator[tuple[int, Cost]]:
-        """Give each task of a trace to the run and the sample whose names it holds."""
-        runs = [name for name in self._runs if run in (None, name)]
-        is_one_process = len({str(cost.task).partition(" (")[0] for cost in costs}) == 1
-        for cost in costs:
-            process, _, tag = str(cost.task).partition(" (")
-            named = [
-                name for name in runs if column_name(name) in column_name(process.split(":")[-1])
-            ]
-            if tool := max(runs if run and is_one_process else named, key=len, default=None):
-                samples = self._runs[tool]
-                tagged = [
-                    name
-                    for name in samples
-                    if re.search(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", tag)
-                ]
-                only = sample or (next(iter(samples)) if len(self._samples) == 1 else None)
-                owner = max(tagged, key=len, default=only)
-                if owner in samples and sample in (None, owner):
-                    yield samples[owner], cost
-
-    def quality(self, texts: Sequence[str]) -> None:
-        reports: list[tuple[Path, int]] = []
-        self._each_file(
-            texts, lambda path, *names: reports.append((path, self._binning(path, *names)))
-        )
-        bins: dict[int, dict[str, int]] = defaultdict(dict)
-        for binning_id, bin_id, name in self.session.rows(
-            """SELECT binning_id, bin_id, bin FROM _store.bin
-            WHERE binning_id IN (SELECT unnest($ids::INTEGER[]))""",
-            ids=[binning_id for _, binning_id in reports],
-        ):
-            bins[binning_id][bin_name(name)] = bin_id
-        records = {}
-        for path, binning_id in reports:
-            with self._gathering():
-                estimates = read_estimates(path)
-                _compare(path, "bin", [estimate.bin for estimate in estimates], bins[binning_id])
-                for name, completeness, contamination in estimates:
-                    if bin_id := bins[binning_id].get(name):
-                        records[binning_id, bin_id] = {
-                            "binning_id": binning_id,
-                            "bin_id": bin_id,
-                            "estimated_completeness": completeness,
-                            "estimated_contamination": contamination,
-                        }
-        self._update("bin", ["binning_id", "bin_id"], [*records.values()])
-
-    def genomes(self, path: Path) -> None:
-        known = set(
-            self.session.column(
-                """SELECT DISTINCT bin FROM _store.bin JOIN _store.named_binning USING (binning_id)
-                WHERE role = 'truth' AND dataset = $dataset""",
-                dataset=self.dataset,
-            )
-        )
-        with self._gathering():
-            rows = _by_name(path, "genome", read_genome_info(path, known), known)
-            self.session.run(
-                """DELETE FROM _store.genome_info
-                WHERE dataset = $dataset AND genome IN (SELECT unnest($names::VARCHAR[]))""",
-                dataset=self.dataset,
-                names=[*rows],
-            )
-            self.session.insert(
-                "_store.genome_info",
-                [
-                    {"dataset": self.dataset, "genome": name}
-                    | {"genome_group": row.pop("genome_group", None), "attributes": row}
-                    for name, row in rows.items()
-                ],
-            )
-
-    def samples(self, path: Path) -> None:
-        with self._gathering():
-            rows = _by_name(path, "sample", read_sample_info(path), self._samples)
-            self._update(
-                "sample",
-                ["dataset", "sample"],
-                [
-                    {"dataset": self.dataset, "sample": name, "metadata": row}
-                    for name, row in rows.items()
-                ],
-            )
-
-    def _each_file(
-        self, texts: Sequence[str], add: Callable[[Path, str | None, str | None], None]
-    ) -> None:
-        """Call ``add`` with each file, and the run and sample that its label or pattern names."""
-        for text in texts:
-            label, text = split_label(text)
-            with self._gathering():
-                for path, values in expand(text, self._samples):
-                    sample = values.get("sample")
-                    if not (self._chosen and sample and sample not in self._chosen):
-                        with self._gathering():
-                            add(path, values.get("run", label), sample)
-
-    def _binning(self, path: Path, run: str | None, sample: str | None) -> int:
-        if run is None:
-            stem = path.name.partition(".")[0]
-            run = next(iter(self._runs)) if len(self._runs) == 1 else stem
-        if run not in self._runs:
-            cause = f"this is about the run {run!r}, but the dataset has {examples([*self._runs])}"
-            raise InputError(
-                path, None, cause, "Give it as LABEL=PATH, or with {run} in a pattern."
-            )
-        samples = self._runs[run]
-        if sample is None and len(samples) == 1:
-            return next(iter(samples.values()))
-        if sample not in samples:
-            cause = (
-                f"run {run!r} has the samples {examples([*samples])}, and this is about {sample!r}"
-            )
-            raise InputError(path, None, cause, "Name one with --sample, or {sample} in a pattern.")
-        return samples[sample]
-
-    def _update(self, table: str, keys: Sequence[str], records: Sequence[Record]) -> None:
-        if records:
-            columns = [name for name in records[0] if name not in keys]
-            self.session.run(f"CREATE OR REPLACE TEMP TABLE change AS FROM _store.{table} LIMIT 0")
-            self.session.insert("change", records)
-            self.session.run(
-                f"""UPDATE _store.{table} AS old SET {", ".join(f"{c} = new.{c}" for c in columns)}
-                FROM change AS new WHERE {" AND ".join(f"old.{key} = new.{key}" for key in keys)}"""
-            )
-
-    @contextmanager
-    def _gathering(self) -> Iterator[None]:
-        try:
-            yield
-        except BinstoreError as error:
-            self.errors.append(error)
+                raise InputError(file.path, None, cause, fix)
+            for binning_id, cost in owned:
+                steps[binning_id].append(cost)
+    records = [
+        {"binning_id": binning_id} | dict(zip(Cost._fields[:3], total(costs), strict=False))
+        for binning_id, costs in steps.items()
+    ]
+    session.update("_store.binning", ["binning_id"], records)
 
 
-def _by_name(
-    path: Path, what: str, rows: Rows, known: Collection[str]
-) -> dict[str, dict[str, str]]:
-    described: dict[str, dict[str, str]] = {}
-    for line, row in rows:
-        name = row.pop(what)
-        values = {key: value for key, value in row.items() if value}
-        if described.setdefault(name, values) != values:
-            cause = f"{what} {name!r} is described twice, and not alike"
-            raise InputError(path, line, cause, "Keep one of the rows.")
-    _compare(path, what, [*described], known)
-    return described
+def _tasks(runs: Runs, file: _File, costs: list[Cost]) -> Iterator[tuple[int, Cost]]:
+    """Give each task, such as BINNING:METABAT2 (gut1), to the run and sample that it names."""
+    candidates = [run for run in runs if file.run in (None, run)]
+    is_one_tool = file.run and len({str(cost.task).partition(" (")[0] for cost in costs}) == 1
+    known = _samples(runs)
+    only = file.sample or (min(known) if len(known) == 1 else None)
+    for cost in costs:
+        process, _, tag = str(cost.task).partition(" (")
+        step = column_name(process.rpartition(":")[2])
+        named = [run for run in candidates if is_one_tool or column_name(run) in step]
+        samples = runs[max(named, key=len)] if named else {}
+        tagged = [name for name in samples if name in tag and _is_word(name, tag)]
+        sample = max(tagged, key=len, default=only)
+        if sample in samples and file.sample in (None, sample):
+            yield samples[sample], cost
 
 
-def _compare(path: Path, what: str, names: Sequence[str], known: Collection[str]) -> None:
-    """Refuse a file that describes nothing known, and tell of names that are unknown."""
-    unknown = [name for name in names if name not in known]
-    if unknown and len(unknown) == len(names):
-        cause = (
-            f"it describes the {what}s {examples(unknown)}, but there are {examples(sorted(known))}"
-        )
-        raise InputError(path, None, cause, "Check that it belongs here, and make the names agree.")
-    if unknown:
-        note(f"{path}: {len(unknown):,} of its {what}s are unknown, such as {examples(unknown, 2)}")
+def _is_word(name: str, text: str) -> bool:
+    return bool(re.search(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", text))
+
+
+def _quality(session: Session, runs: Runs, files: list[_File], errors: list[BinstoreError]) -> None:
+    owners = {}
+    for file in files:
+        with gathering(errors):
+            owners[file.path] = _binning(runs, file)
+    bins: dict[int, dict[str, int]] = defaultdict(dict)
+    for binning_id, bin_id, name in session.rows(
+        """SELECT binning_id, bin_id, bin FROM _store.bin
+        WHERE binning_id IN (SELECT unnest($ids::INTEGER[]))""",
+        ids=[*owners.values()],
+    ):
+        bins[binning_id][bin_name(name)] = bin_id
+    found: dict[tuple[int, int], list[float]] = {}
+    for path, binning_id in owners.items():
+        with gathering(errors):
+            estimates, known = read_estimates(path), bins[binning_id]
+            compare_names(path, "bin", [estimate.bin for estimate in estimates], known)
+            found |= {(binning_id, known[name]): rest for name, *rest in estimates if name in known}
+    columns = "binning_id", "bin_id", "estimated_completeness", "estimated_contamination"
+    records = [dict(zip(columns, [*key, *values], strict=True)) for key, values in found.items()]
+    session.update("_store.bin", columns[:2], records)

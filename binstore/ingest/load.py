@@ -16,7 +16,7 @@ from binstore.ingest.unchanged import Identity, identify, stored_as
 from binstore.log import progress
 from binstore.metrics.catalog import KINDS
 from binstore.store import Record, Session
-from binstore.store.removal import delete_binnings
+from binstore.store.removal import delete_binnings, forget_scores
 
 ROLES = ("contigs", "truth", "run")
 
@@ -160,6 +160,10 @@ def _register(
     replaced = leaving.fetchall()
     delete_binnings(session, [binning_id for binning_id, _ in replaced])
     session.run("INSERT INTO _store.binning FROM described")
+    newly_judged = """SELECT binning_id FROM _store.named_binning
+        WHERE truth_id IN (SELECT binning_id FROM described)
+            AND binning_id NOT IN (SELECT binning_id FROM described)"""
+    forget_scores(session, session.column(newly_judged))
     return sum(is_replaced_run for _, is_replaced_run in replaced)
 
 

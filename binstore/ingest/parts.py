@@ -107,13 +107,15 @@ def name_samples(
     """Name each part's sample as the user or the file says, else as the only one or the dataset."""
     errors: list[BinstoreError] = []
     n_parts = Counter(part.source for part in parts)
+    n_truths = sum(part.source.role == "truth" for part in parts)
     samples, with_truth = set(stored), set(with_truth)
     for roles in (["truth", "contigs"], ["run"]):
         batch = [part for part in parts if part.source.role in roles]
         for part in batch:
             said = part.layout.sample
-            # A truth with no name of its own is the one that a run's header speaks of.
-            if samples == {dataset} and n_parts[part.source] == 1 and roles == ["run"]:
+            # A sample with no name of its own is the one that a lone header speaks of.
+            is_lone = n_parts[part.source] == 1 if roles == ["run"] else n_truths == 1
+            if samples == {dataset} and is_lone and (roles == ["run"] or not with_truth):
                 said = None
             part.sample = part.source.sample or said or ""
             if said and not part.source.sample and roles == ["run"] and with_truth:

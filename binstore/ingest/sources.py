@@ -40,9 +40,10 @@ class Source:
 class Finder:
     """Gathers sources, and the errors of those that cannot be found."""
 
-    def __init__(self, sample: str | None, known_samples: Collection[str]) -> None:
-        self.sample = sample
-        self.samples = set(known_samples)
+    def __init__(self, chosen: Sequence[str], known_samples: Collection[str]) -> None:
+        self.chosen = set(chosen)
+        """The samples that the user named. One names the files; any number picks from patterns."""
+        self.samples = {*known_samples, *chosen}
         self.sources: list[Source] = []
         self.errors: list[BinstoreError] = []
         self._taken: set[Path] = set()
@@ -61,7 +62,7 @@ class Finder:
             self.errors.append(error)
             return
         for values, paths in _group(matches, text if role != "contigs" else ""):
-            if self.sample and values.get("sample", self.sample) != self.sample:
+            if not self._is_chosen(values, text):
                 continue
             default = _default_label(text, paths[0], values)
             values = {"run": label or default, **values}
@@ -92,7 +93,7 @@ class Finder:
         if "run" not in values or not (path or has_failed):
             fix = "Fill it in. For a run that gave no result, write 'failed' in a status column."
             raise BinstoreError(f"the {'path' if 'run' in values else 'run'} is empty", fix)
-        if self.sample and values.get("sample", self.sample) != self.sample:
+        if "sample" in values and not self._is_chosen(values, path):
             return
         if has_failed:
             del values["status"]
@@ -104,7 +105,7 @@ class Finder:
         except InputError as error:
             raise BinstoreError(error.cause, "Paths are relative to the sheet.") from error
         for found, paths in _group(matches, text):
-            if paths[0].resolve() not in self._taken:
+            if paths[0].resolve() not in self._taken and self._is_chosen(values | found, path):
                 self._add("run", paths, values | found, "*" in path and is_pattern(text), True)
 
     def _add(
@@ -129,6 +130,14 @@ class Finder:
             self._taken.update(path.resolve() for path in paths)
             self.samples.update(filter(None, [source.sample]))
 
+    def _is_chosen(self, values: Mapping[str, str], path: str) -> bool:
+        if "sample" in values:
+            return not self.chosen or values["sample"] in self.chosen
+        if len(self.chosen) > 1:
+            fix = "Put {sample} in the path, or give one --sample."
+            raise InputError(path, None, "nothing says which of the samples this is", fix)
+        return True
+
     def _untaken(self, parent: Path, entries: list[Path]) -> list[Path]:
         """Leave out the assembly and the truth, which may lie among the bins."""
         home = parent.resolve()
@@ -140,7 +149,7 @@ class Finder:
 
     def _source(self, role: str, path: Path, values: Mapping[str, str]) -> Source:
         rest = dict(values)
-        sample, run = rest.pop("sample", self.sample), rest.pop("run")
+        sample, run = rest.pop("sample", min(self.chosen, default=None)), rest.pop("run")
         if role != "run":
             return Source(role, path, sample=sample, run=role)
         tool, version = rest.pop("tool", None), rest.pop("version", None)

@@ -65,5 +65,6 @@ def _rank_chosen_by(session: Session, metric: str) -> None:
         SELECT reranked.* EXCLUDE (basis), chosen.* EXCLUDE ({ranked})
         FROM reranked JOIN chosen USING (dataset, scoring, run)
         WHERE reranked.taxon_rank IS NOT DISTINCT FROM chosen.taxon_rank
-        ORDER BY dataset, scoring != 'default', scoring, reranked.taxon_rank, reranked.rank, run"""
+        ORDER BY min(chosen.rowid) OVER (PARTITION BY dataset, scoring, chosen.taxon_rank),
+            reranked.rank, run"""
     )

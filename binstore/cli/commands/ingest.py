@@ -31,7 +31,7 @@ from binstore.taxonomy.lineage import RANKS
     metavar="RANK",
     help="The truth is taxonomic labels: take their taxa at this rank as the genomes.",
 )
-@named("sample", "The sample that the files belong to.")
+@named("sample", "The sample of the files. With patterns: only these samples.", multiple=True)
 @click.option(
     "--format",
     type=click.Choice([*BY_NAME]),
@@ -46,13 +46,22 @@ from binstore.taxonomy.lineage import RANKS
     metavar="REGEX TEXT",
     help="Replace a part of the contig names in the runs, such as a sample prefix.",
 )
+@click.option(
+    "--costs",
+    multiple=True,
+    type=click.Path(),
+    help="Time and memory of runs: Snakemake benchmarks, output of time -v, or a Nextflow trace.",
+)
+@click.option("--quality", multiple=True, type=click.Path(), help="CheckM or CheckM2 reports.")
+@click.option("--genome-info", type=FILE, help="A table of genome, group and other columns.")
+@click.option("--sample-info", type=FILE, help="A table of sample and other columns.")
 @with_store
 def command(store: Store, **options: Any) -> None:
     """Load binnings and score them.
 
     A RUN is a table, a folder of FASTA bins, LABEL=PATH, or a quoted pattern with {run} and
-    {sample}. Other paths take {sample} too. Unchanged files are skipped, and bad input changes
-    nothing.
+    {sample}. So are --costs and --quality; --truth and --contigs take {sample}.
+    Unchanged files are skipped, and bad input changes nothing.
 
     \b
     binstore ingest --dataset gut --truth truth.binning metabat=metabat/bins vamb=clusters.tsv
