@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from binstore.archive import compact, dump, restore
+from binstore.archive import dump, restore
+from binstore.demo import demo
 from binstore.export import export
 from binstore.ingest import ingest
 from binstore.ingest.alignments import truth
@@ -34,12 +35,12 @@ class Database(Store):
     refine = refine
     truth = truth
     remove = remove
+    demo = demo
     export = export
     constraints = constraints
     merge = merge
     dump = dump
     restore = restore
-    compact = compact
 
     def clame(self, dataset: str, run: str, reads: str | PathLike[str], **options: Any) -> "Binned":
         """Bin reads and store the run. The options are those of ``binstore clame``."""
