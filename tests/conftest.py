@@ -1,5 +1,6 @@
 import csv
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from click.testing import CliRunner
 import binstore
 from binstore.cli import main
 
+ROOT = Path(__file__).parent.parent
+BINSTORE = [sys.executable, "-m", "binstore"]
 TRUTH = """contig\tgenome\tlength
 c1\tA\t4000
 c2\tA\t3000
@@ -81,6 +84,24 @@ def cami2(reference, tmp_path_factory):
     return db
 
 
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo's database, with its files beside it. Tests share it, so they must not change it."""
+    home = tmp_path_factory.mktemp("demo")
+    db = binstore.connect(home / "binstore.duckdb")
+    db.demo(home / "binstore-demo")
+    return db
+
+
+@pytest.fixture(scope="session")
+def peer_python():
+    """The Python of the environment with AMBER and DuckDB 1.4."""
+    python = ROOT / ".venv-peers/bin/python"
+    if not python.exists():
+        pytest.skip("run `make peers` first")
+    return python
+
+
 def rows(db, query):
     with db.read() as session:
         return session.rows(query)
@@ -98,6 +119,14 @@ def read_tsv(path):
 
 def table(header, entries):
     return "".join("\t".join(map(str, entry)) + "\n" for entry in [header.split(), *entries])
+
+
+def members(db, run=None):
+    """The bins of a run, or of the only one, as {bin: [contig, ...]}."""
+    with db.read() as session:
+        query = """SELECT bin, list(contig ORDER BY contig) FROM memberships
+            WHERE coalesce(run = $run, true) GROUP BY bin"""
+        return dict(session.rows(query, run=run))
 
 
 def snapshot(db):
