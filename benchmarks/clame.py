@@ -13,11 +13,8 @@ GENOME_BP = 700_000  # Three such genomes give 490,000 reads and 10 million edge
 
 def measure(bench: Bench) -> Iterator[Row]:
     reads = _write_reads(bench.work / "reads.fasta", GENOME_BP)
-    ours, theirs = _time_binning(bench, reads, repeats=3), None
-    if bench.clame:
-        threads = os.cpu_count()
-        output = bench.work / "clame"
-        theirs = timed([bench.clame, "-multiFasta", reads, "-nt", threads, "-output", output])
+    ours = _time_binning(bench, reads, repeats=3)
+    theirs = _time_clame(bench.clame, reads) if bench.clame else None
     note = "Both write their bins as FASTA; CLAME runs on all cores and does no MAD filtering."
     yield Row("Bin 490,000 reads of 150 bases", ours, "CLAME", theirs, note)
     if bench.full:
@@ -41,3 +38,9 @@ def _time_binning(bench: Bench, reads: Path, repeats: int) -> Timing:
 
     command = bench.binstore("clame", "--dataset", "sim", "--run", "clame", "--fasta", bins, reads)
     return timed(command, repeats=repeats, before=start_afresh)
+
+
+def _time_clame(program: Path, reads: Path) -> Timing:
+    # CLAME exits with 1 whatever happens, so its first bin is the sign of success.
+    script = '"$0" -multiFasta "$1" -nt "$2" -output "$3"; test -s "$3_0.fasta"'
+    return timed(["sh", "-c", script, program, reads, os.cpu_count(), reads.with_name("clame")])
