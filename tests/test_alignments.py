@@ -108,6 +108,11 @@ def test_an_isolate_without_plasmids_has_an_empty_truth(db, write):
     assert rows(db, "SELECT n_genomes FROM samples") == [(0,)]
 
 
+def test_hits_cut_off_at_minimap2s_limit_are_pointed_out(write, cli):
+    text = paf([("is", "chr", 100, 1, 500)] * 5, tags=["tp:A:S"])
+    assert "With -P" in cli("truth", "--dataset", "d", write("hits.paf", text)).stderr
+
+
 SWAPPED = lines(("pB", 4000, 0, 1000, "+", c, 1000, 0, 1000, 1000, 1000, 60) for c in "xyz")
 
 
@@ -122,8 +127,9 @@ SWAPPED = lines(("pB", 4000, 0, 1000, "+", c, 1000, 0, 1000, 1000, 1000, 60) for
         (blast([("is", "pA", 100, 1, 501)]), r"ends at 501, but contig 'is' has 500 bp"),
         (paf(tags=["tp:A:P", "s1:i:700"]), r"hits:1: minimap2 did not align.*with -c"),
         (SWAPPED, r"look like the contigs"),
+        ("", r"holds no hit"),
     ],
-    ids=["cut", "fasta", "columns", "reference", "contig", "too long", "no -c", "swapped"],
+    ids=["cut", "fasta", "columns", "reference", "contig", "too long", "no -c", "swapped", "empty"],
 )
 def test_bad_hits_are_refused_with_their_line(db, write, lengths, text, message):
     with pytest.raises(BinstoreError, match=f"(?s){message}"):

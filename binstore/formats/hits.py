@@ -36,6 +36,7 @@ class Hit(NamedTuple):
     """The stretch of the contig, from 0 and without its end."""
     contig_bp: int | None
     reference_bp: int | None
+    is_secondary: bool = False
 
 
 def read_hits(path: Path) -> Iterator[Hit]:
@@ -104,9 +105,11 @@ def _paf(path: Path, line: int, cells: Sequence[str]) -> Iterator[Hit]:
     tags = {tag[:2] for tag in cells[12:]}
     if "s1" in tags and "NM" not in tags:
         cause = "minimap2 did not align the bases, so the file understates the identity"
-        raise InputError(path, line, cause, "Run minimap2 again with -c.")
+        raise InputError(path, line, cause, "Run minimap2 again with -c -P.")
     identity = 100 * matches / aligned_bp
-    yield Hit(line, cells[0], cells[5], identity, start, end, contig_bp, reference_bp)
+    yield Hit(
+        line, cells[0], cells[5], identity, start, end, contig_bp, reference_bp, "tp:A:S" in cells
+    )
 
 
 def _not_a_hit(path: Path, line: int, cells: Sequence[str]) -> InputError:
@@ -114,5 +117,5 @@ def _not_a_hit(path: Path, line: int, cells: Sequence[str]) -> InputError:
         path,
         line,
         f"{' '.join(cells)[:80]!r} is neither a whole line of PAF nor one of BLAST's 12 columns",
-        "Use blastn -outfmt 6 or minimap2 -c. For other BLAST columns, use -outfmt 7.",
+        "Use blastn -outfmt 6 or minimap2 -c -P. For other BLAST columns, use -outfmt 7.",
     )

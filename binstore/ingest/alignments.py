@@ -1,7 +1,7 @@
 """Plasmid bins from alignments: a truth from closed genomes, or a run from a tool's sequences."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
@@ -23,6 +23,8 @@ from binstore.store import Session, Store
 Location = str | PathLike[str]
 _LAYOUT = Layout(Format("alignments", kind="plasmid"), ("contig", "bin", "length"))
 _COMPONENT = re.compile(r"^NODE_.*_(component_\d+)$")
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,15}(\.00?)?|[1-9]e\+0[0-9]")  # R writes 100000 as 1e+05.
+_MINIMAP2_SECONDARY_HITS = 5
 
 
 @dataclass(frozen=True)
@@ -90,12 +92,9 @@ def _memberships(
     rule: Rule,
     is_run: bool,
 ) -> Chunk:
-    hits = list(read_hits(path))
-    _check_direction(path, hits)
+    hits = _checked_hits(path, is_run)
     by_bin = defaultdict(list)
-    for hit in hits:
-        if hit.identity < rule.min_identity:
-            continue
+    for hit in (hit for hit in hits if hit.identity >= rule.min_identity):
         if is_run:  # plasmidSPAdes may leave a plasmid in several sequences of one component.
             by_bin[_COMPONENT.sub(r"\1", hit.reference), hit.contig].append(hit)
         elif _length(path, hit, "reference", reference_bp) <= rule.max_plasmid_length:
@@ -115,6 +114,16 @@ def _memberships(
     return Chunk.of(_LAYOUT, path, rows)
 
 
+def _checked_hits(path: Path, is_run: bool) -> list[Hit]:
+    hits = list(read_hits(path))
+    if not (hits or is_run):  # Even an isolate without plasmids has hits on its chromosome.
+        fix = "Check that the aligner finished, and that the references hold the whole genome."
+        raise InputError(path, None, "the file holds no hit", fix)
+    _check_direction(path, hits)
+    _note_capped_hits(path, hits)
+    return hits
+
+
 def _covered_bp(hits: Iterable[Hit]) -> int:
     covered = reached = 0
     for start, end in sorted((hit.start, hit.end) for hit in hits):
@@ -129,8 +138,17 @@ def _check_direction(path: Path, hits: Sequence[Hit]) -> None:
     whole_targets = {h.reference for h in hits if h.end - h.start > 0.9 * (h.reference_bp or inf)}
     if len(whole_targets) > max(2 * len(whole_queries), len({hit.contig for hit in hits})):
         cause = f"the targets, such as {examples(sorted(whole_targets))}, look like the contigs"
-        fix = "Align with the contigs as the query: minimap2 -c REFERENCES CONTIGS."
+        fix = "Align with the contigs as the query: minimap2 -c -P REFERENCES CONTIGS."
         raise InputError(path, hits[0].line, cause, fix)
+
+
+def _note_capped_hits(path: Path, hits: Sequence[Hit]) -> None:
+    n_secondary = Counter(hit.contig for hit in hits if hit.is_secondary)
+    if max(n_secondary.values(), default=0) == _MINIMAP2_SECONDARY_HITS:
+        note(
+            f"{path}: no contig has over {_MINIMAP2_SECONDARY_HITS} secondary hits, minimap2's "
+            "default limit, so plasmids may lack repeats. With -P it reports them all."
+        )
 
 
 def _length(path: Path, hit: Hit, what: str, known: Mapping[str, int]) -> int:
@@ -156,10 +174,10 @@ def _lengths(location: Location | None, sample: str | None) -> dict[str, int]:
                 continue
             row = dict(zip(chunk.layout.fields, text.split("\t"), strict=False))
             name, length = row.get("contig", "").partition(" ")[0], row.get("length", "")
-            if not (whole := re.fullmatch(r"([0-9]{1,15})(\.0{1,2})?", length)):
+            if not _WHOLE_NUMBER.fullmatch(length):
                 cause = f"the length {length!r} of {name!r} is not a whole number"
                 raise InputError(chunk.path, line, cause, "Correct the row.")
-            if lengths.setdefault(name, int(whole[1])) != int(whole[1]):
+            if lengths.setdefault(name, int(float(length))) != int(float(length)):
                 cause = f"{name!r} is {length} bp here, but {lengths[name]} bp before"
                 raise InputError(chunk.path, line, cause, "Give each sequence its own name.")
     return lengths

@@ -32,7 +32,7 @@ part AS (
     SELECT
         placed.* EXCLUDE (contig_id, copies, min_length),
         if(bin_a IS NULL OR bin_b IS NULL, contig_id, NULL) AS loner,
-        list_sort(list(DISTINCT contig)) AS contigs,
+        list(contig) AS contigs,
         sum(copies) AS n_copies,
         sum(copies * coalesce(length, 1))::BIGINT AS size
     FROM placed
@@ -55,7 +55,8 @@ charged AS (
 )
 
 SELECT
-    dataset, sample, run, other_run, scoring, error, a.bin, b.bin AS other_bin, contigs,
+    dataset, sample, run, other_run, scoring, error, a.bin, b.bin AS other_bin,
+    list_sort(list_distinct(contigs)) AS contigs,
     if(divisor IS NULL, NULL, size) AS size_bp,
     if(loner IS NULL, pow(size, alpha), n_copies * pow(size / n_copies, alpha)) / divisor AS cost,
     proven

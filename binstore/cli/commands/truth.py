@@ -41,9 +41,9 @@ from binstore.store import Store
 def command(store: Store, **options: Any) -> None:
     """Build a plasmid truth from alignments.
 
-    HITS is BLAST tabular or PAF, with the contigs as the query and the closed genome as the
-    target. PAF holds all lengths; BLAST needs --references, and --contigs unless the assembly is
-    ingested. All paths take {sample}.
+    HITS is from blastn -outfmt 6 or minimap2 -c -P, with the contigs as the query and the closed
+    genome as the target. PAF holds all lengths; BLAST needs --references, and --contigs unless the
+    assembly is ingested. All paths take {sample}.
 
     \b
     binstore truth --dataset ecoli 'hits/{sample}.paf'
