@@ -117,6 +117,14 @@ def test_small_taxa_and_short_contigs_leave_under_their_scorings(ingest):
     assert by_rank(db, "scoring = 'long'")["species"]["completeness_bp"] == 4 / 7
 
 
+def test_dropping_a_false_taxon_leaves_the_completeness_alone(ingest):
+    db = ingest(assignments(c1=21, c2=21, c3=40))
+    db.score("filtered", drop_smallest=20)
+    plain, filtered = (by_rank(db, f"scoring = '{name}'") for name in ("default", "filtered"))
+    assert (plain["phylum"]["avg_purity_bp"], filtered["phylum"]["avg_purity_bp"]) == (0.5, 1)
+    assert plain["phylum"]["avg_completeness_bp"] == filtered["phylum"]["avg_completeness_bp"]
+
+
 def test_the_leaderboard_takes_a_rank(ingest, write, cli):
     db = ingest()
     db.ingest("t", write("two.txt", assignments(c1=21, c2=21, c3=31)))

@@ -24,7 +24,7 @@ def require_lineages(session: Session, dataset: str, dump: Path | None = None) -
     )
     if not labels:
         return
-    taxids = {label: taxid for label in labels if (taxid := taxid_of(label)) is not None}
+    taxids = {label: taxid for label in labels if (taxid := taxid_of(label))}
     lineages = {label: parse_lineage(label) for label in labels if label not in taxids}
     _refuse(
         session,
@@ -32,25 +32,22 @@ def require_lineages(session: Session, dataset: str, dump: Path | None = None) -
         "neither a taxon id nor a lineage",
         "Give NCBI ids, or names with their ranks, as in 'd__Bacteria;p__Bacillota'.",
     )
-    found = _look_up(session, taxids, dump)
-    _store(session, dataset, lineages | {label: found.get(n) for label, n in taxids.items()})
+    _store(session, dataset, {**lineages, **_look_up(session, taxids, dump)})
     session.script(__package__, "labels.sql", dataset=dataset)
 
 
-def _look_up(session: Session, taxids: Mapping[str, int], dump: Path | None) -> dict[int, Lineage]:
-    wanted = {label: taxid for label, taxid in taxids.items() if taxid != 0}
-    if not (dump and wanted):
-        _refuse(
-            session,
-            wanted,
-            "not looked up in any taxonomy",
-            "Add --taxonomy with an NCBI dump. The database keeps only the part that is in use.",
-        )
-        return {0: ()}
-    from binstore.taxonomy.ncbi import look_up
+def _look_up(
+    session: Session, taxids: Mapping[str, int], dump: Path | None
+) -> Mapping[str, Lineage | None]:
+    if not (dump and taxids):
+        fix = "Add --taxonomy with an NCBI dump. The database keeps only the part that is in use."
+        _refuse(session, taxids, "not looked up in any taxonomy", fix)
+        return {}
+    from binstore.taxonomy.ncbi import Taxonomy
 
     progress(f"reading the taxonomy {dump}")
-    return look_up(session, dump, {*wanted.values()}) | {0: ()}
+    taxonomy = Taxonomy(dump, session.scratch)
+    return {label: taxonomy.lineage(taxid) for label, taxid in taxids.items()}
 
 
 def _refuse(session: Session, labels: Collection[str], fault: str, fix: str) -> None:

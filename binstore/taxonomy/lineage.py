@@ -58,6 +58,8 @@ def parse_lineage(label: str) -> Lineage | None:
     >>> [taxon.name for taxon in parse_lineage("k__Bacteria; f__; g__Escherichia; s__coli")]
     ['Bacteria', 'Escherichia', 'Escherichia coli']
     """
+    if taxid_of(label) == 0:
+        return ()
     taxa: list[Taxon] = []
     for step in map(str.strip, re.split(r"[;|]", label)):
         if _NO_NAME.fullmatch(step):
