@@ -18,7 +18,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     if bench.data:
         yield _study(bench, bench.data / "plaseval-ecoli")
     yield _isolates(bench, 1500 if bench.full else 150)
-    for n_repeats in (30, 40, 60, 100) if bench.full else (30,):
+    for n_repeats in (40, 60, 100) if bench.full else (40,):
         yield _repeats(bench, n_repeats)
     yield _contigs(bench, 1_000_000)
 

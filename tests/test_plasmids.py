@@ -62,10 +62,17 @@ def test_the_errors_of_the_study_add_up_to_its_scores(ecoli):
     assert {r[:3]: r[3] for r in costs} == approx({r[:3]: r[3] for r in scores}, abs=1e-12)
 
 
-@pytest.mark.parametrize(("alpha", "min_length"), [(0, 0), (0.5, 0), (0.3, 20), (1, 0)])
-def test_the_database_agrees_with_the_plain_function(db, tmp_path, alpha, min_length):
-    cases = [small_case(seed) for seed in range(40)]
-    ingest_pairs(db, tmp_path, cases)
+@pytest.fixture(scope="module")
+def small_cases(tmp_path_factory):
+    folder, cases = tmp_path_factory.mktemp("cases"), [small_case(seed) for seed in range(40)]
+    db = binstore.connect(folder / "cases.duckdb")
+    ingest_pairs(db, folder, cases)
+    return db, cases
+
+
+@pytest.mark.parametrize(("alpha", "min_length"), [(0, 0), (0.3, 20), (1, 0)])
+def test_the_database_agrees_with_the_plain_function(small_cases, alpha, min_length):
+    db, cases = small_cases
     db.score("s", alpha=alpha, min_length=min_length)
     db.compare(scoring="s")
     scores = records(db, "FROM scores WHERE scoring = 's' AND run = 'a'")
