@@ -3,7 +3,8 @@
 from os import PathLike
 from pathlib import Path
 
-from binstore.demo import genomes, plasmids
+from binstore.demo.genomes import write_benchmark as write_gut
+from binstore.demo.plasmids import write_benchmark as write_isolates
 from binstore.errors import BinstoreError
 from binstore.ingest import ingest
 from binstore.log import progress
@@ -24,8 +25,8 @@ def demo(store: Store, folder: str | PathLike[str] = "binstore-demo", *, seed: i
     home.mkdir(parents=True, exist_ok=True)
     readme.write_bytes(_README.encode())
     gut, isolates = home / "gut", home / "plasmids"
-    genomes.write_benchmark(gut, seed)
-    plasmids.write_benchmark(isolates, seed)
+    write_gut(gut, seed)
+    write_isolates(isolates, seed)
 
     ingest(
         store,

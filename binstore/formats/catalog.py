@@ -22,7 +22,7 @@ class Format:
     first_row: str = ""
     """Pattern of the first row, with tabs unless it has a separator, if there is no header."""
     file_name: str = ""
-    """Pattern of the name that the tool gives the file."""
+    """Pattern, in any case, of the name of the tool or of its file."""
     separator: str = ""
     """Set where the fields themselves hold separators."""
     ballast: str = ""
@@ -72,11 +72,11 @@ def _ranks_in_columns(row: Row) -> Iterator[Row]:
 
 
 CONTIG_NAMES = (
-    "contig contigid contigname contigs sequenceid sequencename sequence seqid seqname seq "
+    "contig contigid contigname sequenceid sequencename sequence seqid seqname seq "
     "scaffold scaffoldid scaffoldname read readid readname rname node"
 )
 BIN_NAMES = (
-    "bin binid binname bins binnum cluster clusterid clustername mag magid "
+    "bin binid binname binnum cluster clusterid clustername mag magid "
     "genome genomeid genomename group label"
 )
 LENGTH_NAMES = "length len contiglen contiglength lengthbp seqlen seqlength size"
@@ -103,7 +103,7 @@ CONCOCT = Format(
     {"contig": "contigid", "bin": "clusterid"},
     _DETAILS,
     order=_CONTIG_BIN,
-    file_name=r"clustering_(gt\d+|merged)\.csv",
+    file_name=r"concoct|clustering_(gt\d+|merged)\.csv",
 )
 
 # The first whose header fits is taken.
@@ -167,7 +167,7 @@ FORMATS = [
         "metabat2",
         {"contig": "contigname sequencename", "bin": "clusterid binnum"},
         order=_CONTIG_BIN,
-        file_name=r"(?i)metabat|MemberMatrix",
+        file_name=r"metabat|MemberMatrix",
         unbinned=("0",),
     ),
     CONCOCT,
@@ -177,11 +177,11 @@ FORMATS = [
         order=("bin", "contig"),
         file_name=r"(vae|aae_[yz])_clusters(_(un)?split)?\.tsv",
     ),
-    Format("semibin2", order=_CONTIG_BIN, file_name=r"^contig_bins\.tsv"),
+    Format("semibin2", order=_CONTIG_BIN, file_name=r"semibin|^contig_bins\.tsv"),
     Format("das-tool", order=_CONTIG_BIN, file_name=r"DASTool_(contig|scaffolds)2bin"),
-    Format("comebin", order=_CONTIG_BIN, file_name=r"comebin_res\.tsv"),
-    Format("metabinner", order=_CONTIG_BIN, file_name=r"metabinner_result\.tsv"),
-    Format("solidbin", order=_CONTIG_BIN, file_name=r"(?i)solidbin|with_postprocess\.tsv"),
+    Format("comebin", order=_CONTIG_BIN, file_name="comebin"),
+    Format("metabinner", order=_CONTIG_BIN, file_name="metabinner"),
+    Format("solidbin", order=_CONTIG_BIN, file_name=r"solidbin|with_postprocess\.tsv"),
     Format("graphbin", order=_CONTIG_BIN, file_name=r"graphbin2?_output\.csv"),
     Format("binette", order=_CONTIG_BIN, file_name=r"final_contig_to_bin\.tsv"),
     Format("metacoag", order=_CONTIG_BIN, file_name=r"contig_to_bin\.tsv"),
@@ -218,6 +218,21 @@ FORMATS = [
 ]
 
 BY_NAME = {known.name: known for known in [CAMI, *FORMATS, FASTA, HYASP_FASTA, GFA]}
+
+
+def named_in(*names: str | None) -> Format:
+    """Tell by name the tool behind a table of two bare columns, which all look alike."""
+    for name in filter(None, names):
+        found = [
+            known
+            for known in FORMATS
+            if known.order and known.file_name and re.search(known.file_name, name, re.IGNORECASE)
+        ]
+        if found:
+            # A name such as concoct_vs_metabat must not make a bin vanish.
+            return min(found, key=lambda known: len(known.unbinned))
+    return TABLE
+
 
 COMPRESSED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?"
 SEQUENCE_SUFFIX = rf"\.(?:fa|fasta|fna|fas|fsa|fq|fastq){COMPRESSED}"

@@ -36,7 +36,10 @@ def separators(lines: Sequence[str]) -> list[str]:
         # Many contig names hold a bar, so it comes last unless nothing else is there.
         return max(counts.values(), default=0) / (100 if separator == "|" else 1)
 
-    return sorted(_SEPARATORS, key=regularity, reverse=True)
+    # Where both are regular, as in c1;bin,1 and c1,d__A;p__B, the earlier one ends the name.
+    earlier = re.search("[,;]", rows[0]) if rows else None
+    by_habit = "\t;,| " if earlier and earlier[0] == ";" else _SEPARATORS
+    return sorted(by_habit, key=regularity, reverse=True)
 
 
 def split(line: str, separator: str) -> list[str]:

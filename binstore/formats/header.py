@@ -1,8 +1,7 @@
 """Recognising a table from its first lines."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
@@ -36,15 +35,15 @@ def recognise(path: Path, lines: Sequence[str], needs: str, forced: Format | Non
     if needs == "taxon":
         layout = layout._replace(fields=taxa_as_bins(layout.fields))
         if "bin" not in layout.fields and "species" not in layout.fields:
-            raise _lacking(path, header.n_lines or 1, needs, f"it is a {layout.format.name} table")
+            raise _lacking(path, header.n_lines or 1, needs, _looks_like(layout))
         needs = "bin"
     elif needs == "bin" and needs not in layout.fields and {"taxon", "species"} & {*layout.fields}:
         raise taxa_for_bins(path, header.n_lines or 1)
     header = header._replace(layout=layout)
-    if layout.format.rewrite:
+    if layout.format.rewrite and (needs == "bin" or needs in layout.fields):
         return header
     if needs not in layout.fields and not (needs == "length" and "start" in layout.fields):
-        raise _lacking(path, header.n_lines or 1, needs, f"it is a {layout.format.name} table")
+        raise _lacking(path, header.n_lines or 1, needs, _looks_like(layout))
     if "bin" not in layout.fields:
         return header
     contig, label = layout.fields.index("contig"), layout.fields.index("bin")
@@ -115,17 +114,18 @@ def _bare(
     is_title = [n != width and (n < 2 or separator == " ") for n in filled]
     rows = rows[is_title.index(False) if False in is_title else 0 :]
     start, first = rows[0]
-    used = [place for place, cell in enumerate(first) if cell]
+    typical = next((cells for _, cells in rows if sum(map(bool, cells)) == width), first)
+    used = [place for place, cell in enumerate(typical) if cell]
     order = forced.order if forced and forced.order else _default_order(needs)
     if not 2 <= width <= max(3, len(order)):
         raise _lacking(path, start + 1, needs, f"its columns are {examples(first, 5)}")
 
-    by_place = dict(zip(used, (*order, "length"), strict=False))
+    by_place = dict(zip(used, [*order, "length"][: max(3, len(order))], strict=False))
     fields = tuple(by_place.get(place, "") for place in range(used[-1] + 1))
     if half := _half_named(fields, [cells for _, cells in rows]):
         return Header(Layout(forced or TABLE, _holding(needs, half)), separator, start + 1)
     plain = {"length": catalog.LENGTHS, "taxon": catalog.TAXA}
-    known = forced or plain.get(needs) or _by_file_name(path)
+    known = forced or plain.get(needs) or TABLE
     guessed = needs != "length" and not (forced and forced.order)
     return Header(Layout(known, _holding(needs, fields), guessed=guessed), separator, start)
 
@@ -144,7 +144,7 @@ def _half_named(fields: tuple[str, ...], rows: Sequence[list[str]]) -> tuple[str
     titles = rows[0]
     if re.search(r"\d", "".join(titles)) or any(set(titles) & set(row) - {""} for row in rows[1:]):
         return None
-    names = [*map(column_name, titles)]
+    names = [column_name(title).removesuffix("s") for title in titles]
     places = [place for place, field in enumerate(fields) if field][:2]
     found = find_columns(names, TABLE.columns)
     if "bin" not in fields or not set(found.values()) & set(places):
@@ -158,10 +158,8 @@ def swapped(fields: tuple[str, ...]) -> tuple[str, ...]:
     return tuple({"contig": "bin", "bin": "contig"}.get(field, field) for field in fields)
 
 
-def _by_file_name(path: Path) -> Format:
-    """Name the tool behind a table of two bare columns, which all look alike."""
-    named = (known for known in FORMATS if known.order and known.file_name)
-    return next((known for known in named if re.search(known.file_name, path.name)), TABLE)
+def _looks_like(layout: Layout) -> str:
+    return f"it has the columns of the format {layout.format.name!r}"
 
 
 def _lacking(path: Path, line: int, needs: str, found: str) -> InputError:
@@ -178,41 +176,3 @@ def _lacking(path: Path, line: int, needs: str, found: str) -> InputError:
             "In a table of your own, name the columns 'contig' and 'bin'."
         )
     return InputError(path, line, f"this file does not give each contig a {needs}: {found}", fix)
-
-
-class Orientation(NamedTuple):
-    is_swapped: bool
-    titles: list[tuple[str, str]]
-    """Leading rows, as (contig, bin), that are an unknown header or title."""
-
-
-def orient(rows: Sequence[tuple[str, str]], known: Collection[str]) -> Orientation | None:
-    """Tell which of two bare columns holds the contigs; None if nothing tells.
-
-    It is the one with more distinct known contigs or, failing that, more distinct values.
-
-    >>> orient([("b1", "c1"), ("b2", "c2")], known={"c1", "c2"})
-    Orientation(is_swapped=True, titles=[])
-    """
-    columns = [[first_word(row[side]) for row in rows] for side in (0, 1)]
-    left, right = ((len({*column} & {*known}), len({*column})) for column in columns)
-    if left == right and columns[0] != columns[1]:
-        return None
-    is_swapped = right > left
-    contigs = columns[is_swapped]
-    labels = Counter(row[not is_swapped] for row in rows)
-    # Only in a table of otherwise known contigs is a stranger in a bin of its own no contig.
-    n_titles = next((n for n, contig in enumerate(contigs) if contig in known), 0)
-    leading = [(row[is_swapped], row[not is_swapped]) for row in rows[:n_titles]]
-    stand_out = n_titles <= 3 and all(contig in known for contig in contigs[n_titles:])
-    are_titles = all(labels[label] == 1 and not _same_shape(name, known) for name, label in leading)
-    return Orientation(is_swapped, leading if stand_out and are_titles else [])
-
-
-def _same_shape(name: str, known: Collection[str]) -> bool:
-    """Say whether a name is a known one but for its numbers."""
-    return re.sub(r"\d+", "0", first_word(name)) in {re.sub(r"\d+", "0", other) for other in known}
-
-
-def first_word(name: str) -> str:
-    return name.partition(" ")[0]

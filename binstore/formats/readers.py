@@ -24,7 +24,10 @@ _ROWS_PER_CHUNK = 50_000
 
 def read_binning(path: Path, needs: str, forced: Format | None) -> Iterator[Chunk]:
     """Read one file of memberships. ``needs`` is the field that holds the bins."""
-    if needs == "bin" and (forced is HYASP_FASTA or _sniff(path) or has_sequence_suffix(path)):
+    known = _sniff(path)
+    if known is GFA:
+        raise InputError(path, 1, "an assembly graph is not a binning", "Give it as --contigs.")
+    if needs == "bin" and (forced is HYASP_FASTA or known or has_sequence_suffix(path)):
         return _hyasp_contigs(path)
     return read_table(path, needs, forced)
 
@@ -33,13 +36,18 @@ def read_contigs(path: Path) -> Iterator[Chunk]:
     """Read the contigs of an assembly, with their lengths and what else the file gives."""
     known = _sniff(path)
     if known is None:
-        return read_table(path, "length")
+        return map(_without_bins, read_table(path, "length"))
     records = read_segments(path) if known is GFA else ((r, "") for r in read_sequences(path))
     rows = (
         (r.line, f"{r.header}\t{r.length}\t{depth}\t{_or_blank(gc_share(r.text))}")
         for r, depth in records
     )
     return _chunks(Layout(known, ("contig", "length", "coverage", "gc")), path, rows)
+
+
+def _without_bins(chunk: Chunk) -> Chunk:
+    fields = tuple("" if field == "bin" else field for field in chunk.layout.fields)
+    return chunk._replace(layout=Layout(chunk.layout.format, fields, chunk.layout.sample))
 
 
 def read_bins(folder: Path, paths: Sequence[Path]) -> Iterator[Chunk]:
@@ -52,7 +60,7 @@ def read_bins(folder: Path, paths: Sequence[Path]) -> Iterator[Chunk]:
         if seen.setdefault(name, path) != path:
             cause = f"this file and {seen[name]} are both bin {name!r}"
             raise InputError(path, None, cause, "Move one of them away, or give them as two runs.")
-        if has_sequence_suffix(path) or _sniff(path):
+        if has_sequence_suffix(path) or (".list" not in path.suffixes and _sniff(path)):
             rows = ((r.line, f"{r.header}\t{name}\t{r.length}") for r in read_sequences(path))
         else:
             names = ((line, text.lstrip(">@").split()) for line, text in numbered_lines(path))

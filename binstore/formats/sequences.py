@@ -48,31 +48,24 @@ def read_sequences(path: Path) -> Iterator[Record]:
 
 
 def _fasta(path: Path, content: Iterable[Block]) -> Iterator[Record]:
-    # A record may span many blocks, so it is held back until the next one starts.
-    held: list[str] = []
-    line = 0
-    for text, lines in chain(content, [Block(">", range(0))]):
-        rest, *started = text.split(">")
-        held.append(rest)
-        line = line or lines.start
-        for piece in started:
-            previous = "".join(held)
-            if previous and not previous.endswith("\n"):
-                if "\n" in previous:
-                    cause = "a header starts in the middle of a line"
-                    fix = "End each file with a line break before joining them."
-                    raise InputError(path, line + previous.count("\n"), cause, fix)
-                held = [previous, ">", piece]  # Part of a description.
-                continue
-            if previous:
-                header, _, sequence = previous.partition("\n")
-                n_lines = sequence.count("\n")
-                n_blanks = n_lines
-                if " " in sequence or "\t" in sequence:
-                    n_blanks += sequence.count(" ") + sequence.count("\t")
-                yield Record(line, _tidy(header), sequence, len(sequence) - n_blanks)
-                line += n_lines + 1
-            held = [piece]
+    # A record may span many blocks, so its text is held until the next one starts.
+    line, header, held = 0, None, [""]
+    for text, lines in chain(content, [Block(">\n", range(0))]):
+        line, position = line or lines.start, 0
+        while (start := text.find(">", position)) >= 0:
+            sequence = "".join([*held, text[position:start]])
+            n_breaks = sequence.count("\n")
+            if sequence and not sequence.endswith("\n"):
+                cause = "a header starts in the middle of a line"
+                fix = "End each file with a line break before joining them."
+                raise InputError(path, line + n_breaks + 1, cause, fix)
+            if header is not None:
+                n_blanks = sum(sequence.count(blank) for blank in " \t" if blank in sequence)
+                yield Record(line, header, sequence, len(sequence) - n_breaks - n_blanks)
+                line += n_breaks + 1
+            position = text.index("\n", start) + 1
+            header, held = _tidy(text[start + 1 : position]), []
+        held.append(text[position:])
 
 
 def _fastq(path: Path, content: Iterable[Block]) -> Iterator[Record]:

@@ -79,6 +79,9 @@ def _cami(path: Path, content: Iterable[Block], needs: str, unbinned: list[str])
             layout = Layout(CAMI, _cami_fields(path, block, needs), sample, unbinned=(*unbinned,))
             separator = None
             yield Chunk(layout, path, "", ())
+        elif is_tag and layout and re.match(r"[^:]*\t", block.text):
+            cause = "a row starts with @, which marks a header line"
+            raise InputError(path, line, cause, "Take the @ off the names of reads.")
         elif is_tag:
             tag, _, value = block.text.strip('\t,;" ').partition(":")
             if delimited.column_name(tag) == "sampleid":

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from binstore.errors import BinstoreError, InputError, counted, examples
+from binstore.formats.catalog import TABLE
 from binstore.ingest.mismatch import advice, likely_mend
 from binstore.ingest.parts import Part
 from binstore.ingest.spool import Spool
@@ -10,6 +11,7 @@ from binstore.log import note
 from binstore.store import Session
 
 Errors = list[BinstoreError]
+_MANY = 10
 _N_DIAGNOSED = 20
 """Beyond this many files, a mismatch is reported without a search for its cause."""
 
@@ -64,7 +66,8 @@ def names(session: Session, spool: Spool, parts: Mapping[int, Part], kind: str) 
                 f"none of its {counted(n_rows, 'contig')} is in sample {part.sample!r}: "
                 f"it has {examples(strangers)} and the sample {examples(known)}"
             )
-            refused[binning_id] = cause, _advice(session, part, strangers, len(refused))
+            others = "(FROM known UNION ALL BY NAME FROM stranger)"
+            refused[binning_id] = cause, _advice(session, part, strangers, len(refused), others)
     if not refused:
         return []
     # Later checks would only say the same again.
@@ -74,12 +77,12 @@ def names(session: Session, spool: Spool, parts: Mapping[int, Part], kind: str) 
 
 
 def _advice(
-    session: Session, part: Part, strangers: Sequence[str], n_earlier: int, among: str = "known"
+    session: Session, part: Part, strangers: Sequence[str], n_earlier: int, among: str
 ) -> str:
     if n_earlier >= _N_DIAGNOSED:
         return "See the files above."
     known = session.column(f"SELECT contig FROM {among} WHERE sample_id = $id", id=part.sample_id)
-    return advice(strangers, set(known))
+    return advice(strangers, set(known) - set(strangers))
 
 
 def lengths(session: Session, spool: Spool) -> Errors:
@@ -104,6 +107,28 @@ def lengths(session: Session, spool: Spool) -> Errors:
         )
         fix = "Check that all files of the sample come from the same assembly, and are whole."
         errors.append(InputError(path, line, cause, fix))
+    return errors
+
+
+def zeros(session: Session, parts: Mapping[int, Part], kind: str) -> Errors:
+    """Mind the label 0 in a bare table: MetaBAT's unbinned contigs, and other tools' first bin."""
+    errors: Errors = []
+    for binning_id, n_zeros, is_bin, n_largest in session.rows(
+        """SELECT binning_id, sum(n_sound) FILTER (bin = '0'), bool_or(bin = '0' AND is_bin),
+            max(n_sound) FILTER (bin != '0')
+        FROM label GROUP BY binning_id
+        HAVING bool_or(bin = '0') AND bool_and(try_cast(bin AS UINTEGER) IS NOT NULL)
+        ORDER BY ALL"""
+    ):
+        part = parts[binning_id]
+        if not (part.layout.guessed and part.source.role == "run" and kind == "genome"):
+            continue
+        if not is_bin and "0" in part.layout.format.unbinned:
+            note(f"{part.source.path}: {counted(n_zeros, 'contig')} labelled 0 count as unbinned")
+        elif is_bin and part.layout.format is TABLE and n_zeros > max(_MANY, n_largest or 0):
+            cause = f"the label 0 has the most contigs, {n_zeros:,}, and may or may not be a bin"
+            fix = "If 0 means unbinned add --format metabat2, and if not, --format contig-bin."
+            errors.append(part.error(cause, fix))
     return errors
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from binstore.errors import BinstoreError, InputError, examples, gathering
 from binstore.formats.descriptions import read_genome_info, read_sample_info
 from binstore.log import note
+from binstore.scoring.settings import known_genomes
 from binstore.store import Session
 
 Rows = list[tuple[int, dict[str, str]]]
@@ -28,7 +29,7 @@ def describe(
 
 
 def _genomes(session: Session, dataset: str, path: Path) -> None:
-    known = session.genome_names(dataset)
+    known = known_genomes(session, dataset, truth_rank=None)
     rows = _by_name(path, "genome", read_genome_info(path, known), known)
     session.run(
         """DELETE FROM _store.genome_info

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from binstore.errors import BinstoreError
 from binstore.formats.catalog import NO_BIN, TABLE
-from binstore.formats.header import first_word, orient
+from binstore.formats.orientation import first_word, orient
 from binstore.ingest import checks
 from binstore.ingest.parts import Part, Reading
 from binstore.ingest.spool import Spool
@@ -58,7 +58,7 @@ def link(
         forget_scores(session, [binning_id for (binning_id,) in resized])
         found += checks.lengths(session, spool)
     session.script(__package__, "memberships.sql", count_copies=kind == "plasmid")
-    return found + checks.bins(session, by_id, kind)
+    return found + checks.zeros(session, by_id, kind) + checks.bins(session, by_id, kind)
 
 
 def _orient(

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from binstore.errors import BinstoreError, InputError, examples, require_known
-from binstore.formats.catalog import BY_NAME
+from binstore.formats.catalog import BY_NAME, TABLE, named_in
 from binstore.formats.chunks import Chunk, Layout
 from binstore.formats.readers import read_binning, read_bins, read_contigs
 from binstore.ingest.sources import Source
@@ -27,6 +27,11 @@ class Reading:
     def __post_init__(self) -> None:
         if self.format:
             require_known("format", self.format, [*BY_NAME])
+        try:
+            re.compile(self.rename[0] if self.rename else "")
+        except re.error as error:
+            cause = f"--rename takes a regular expression: {error}"
+            raise BinstoreError(cause, "Put a backslash before a special character.") from error
 
     def bearing_on(self, role: str) -> object:
         """Return the choices that decide how a source of a role is stored."""
@@ -49,11 +54,7 @@ class Part:
         if self.source.role == "contigs":  # So a depth table adds to a FASTA file's contigs.
             return self.layout.format.name
         if self.layout.run and self.source.role == "run":
-            return (
-                f"{self.source.run}-{self.layout.run}"
-                if self.source.is_labelled
-                else self.layout.run
-            )
+            return f"{self.source.run}-" * self.source.is_labelled + self.layout.run
         return self.source.run
 
     @property
@@ -72,7 +73,7 @@ def read_parts(source: Source, reading: Reading, spool: Spool, ids: Iterator[int
     for chunk in _chunks(source, reading, needs):
         key = chunk.layout.sample, chunk.layout.run
         if key not in parts:
-            parts[key] = Part(next(ids), source, chunk.layout, label_rank)
+            parts[key] = Part(next(ids), source, _with_tool(chunk.layout, source), label_rank)
         spool.add(parts[key].binning_id, chunk)
     if source.role == "contigs" and not parts:
         raise InputError(source.path, None, "the file lists no contig", "Give the assembly.")
@@ -85,11 +86,20 @@ def read_parts(source: Source, reading: Reading, spool: Spool, ids: Iterator[int
     return [part for part in parts.values() if part.layout.sample == source.sample]
 
 
+def _with_tool(layout: Layout, source: Source) -> Layout:
+    """Credit a plain table to the tool that its names speak of."""
+    if layout.format is not TABLE or source.role != "run":
+        return layout
+    known = named_in(source.tool, source.path.name, source.run)
+    # A table with titles of its own is no longer the tool's, and neither are its labels.
+    return layout._replace(format=known) if layout.guessed or not known.unbinned else layout
+
+
 def _chunks(source: Source, reading: Reading, needs: str) -> Iterable[Chunk]:
     if source.chunks is not None:
         return source.chunks
     if source.failed:
-        return [Chunk(Layout(BY_NAME["table"], ()), source.path, "", ())]
+        return [Chunk(Layout(TABLE, ()), source.path, "", ())]
     if source.role == "contigs":
         return read_contigs(source.path)
     if source.is_file_per_bin and needs == "taxon":

@@ -140,7 +140,7 @@ def _parse_details(fields: Collection[str]) -> tuple[str, str]:
         text, number = "raw_length", "try_cast(raw_length AS DOUBLE)"
         if "length" not in fields:
             text = "raw_start || ' to ' || raw_end"
-            number = "abs(try_cast(raw_end AS DOUBLE) - try_cast(raw_start AS DOUBLE)) + 1"
+            number = "(abs(try_cast(raw_end AS DOUBLE) - try_cast(raw_start AS DOUBLE)) + 1)"
         # Programs print 1234567 as 1.23457e+06, which is no longer the length.
         is_unknown = f"({text} = '' OR (contains({text}, '.') AND {text} ILIKE '%e+%'))"
         values["length"] = f"if({is_unknown}, NULL, try_cast({number} AS BIGINT))"

@@ -51,7 +51,7 @@ def score(
     with store.write() as session:
         session.require(dataset=dataset)
         covered = _with_rank(session, dataset, truth_rank, taxonomy) if truth_rank else [dataset]
-        known = _known_genomes(session, dataset, truth_rank)
+        known = known_genomes(session, dataset, truth_rank)
         settings["excluded_genomes"] = _genomes(known, exclude_genomes or ())
         settings["selected_genomes"] = (
             None if only_genomes is None else _genomes(known, only_genomes, needed=True)
@@ -109,7 +109,7 @@ def _define(session: Session, settings: Record, datasets: list[str | None]) -> N
     forget_scores(session, changed, settings["scoring"])
 
 
-def _known_genomes(session: Session, dataset: str | None, truth_rank: str | None) -> set[str]:
+def known_genomes(session: Session, dataset: str | None, truth_rank: str | None) -> set[str]:
     """Collect the names of the true genomes, which at a rank are those of their taxa."""
     known: set[str] = set()
     for name, bins in session.rows(

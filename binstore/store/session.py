@@ -98,12 +98,6 @@ class Session:
             null_handling=duckdb.func.FunctionNullHandling.SPECIAL,
         )
 
-    def genome_names(self, dataset: str | None) -> set[str]:
-        """Return the genomes in the truths of a dataset, or of all."""
-        query = """SELECT DISTINCT bin FROM _store.bin JOIN _store.named_binning USING (binning_id)
-            WHERE role = 'truth' AND coalesce(dataset = $dataset, true)"""
-        return set(self.column(query, dataset=dataset))
-
     def require(self, **names: str | None) -> None:
         """Refuse a dataset, sample, run or scoring, if given, that the database does not hold."""
         for what, name in names.items():
