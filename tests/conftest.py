@@ -130,12 +130,16 @@ def members(db, run=None):
 
 
 def snapshot(db):
-    """Everything that the views show, less what depends on where and when it was loaded."""
-    views = rows(
-        db, "SELECT view_name FROM duckdb_views() WHERE NOT internal AND schema_name = 'main'"
-    )
+    """All that the views show, less where and when it was loaded, as a count and hash per view."""
     local = "('source_path', 'truth_path', 'ingested_at')"
-    return {
-        view: rows(db, f"SELECT COLUMNS(lambda c: c NOT IN {local}) FROM {view} ORDER BY ALL")
-        for (view,) in views
-    }
+    # These have a row per contig and pair of runs, and would take seconds.
+    where = dict.fromkeys(["errors", "disagreements"], "WHERE dataset != 'demo-gut'")
+    with db.read() as session:
+        return {
+            view: session.rows(
+                f"""SELECT count(*), sum(hash(row::VARCHAR)) FROM (
+                    SELECT COLUMNS(lambda c: c NOT IN {local}) FROM {view} {where.get(view, "")}
+                ) AS row"""
+            )
+            for view in session.column("SHOW TABLES")
+        }

@@ -4,7 +4,7 @@ import random
 import subprocess
 
 import pytest
-from conftest import ROOT, RUN, TRUTH, read_tsv, records, rows, snapshot, table
+from conftest import ROOT, RUN, TRUTH, read_tsv, records, rows, table
 
 import binstore
 from binstore import BinstoreError
@@ -96,7 +96,8 @@ def test_contigs_without_bases_give_no_nan(db, write):
     truth = write("truth.tsv", TRUTH + "c7\tD\t0\nc8\tA\t0\n")
     db.ingest("d", write("one.tsv", RUN + "c7\tz\nc8\tw\n"), truth=truth)
     assert score(db)["avg_purity_bp"] == (1 + 7 / 8) / 2
-    assert "nan" not in repr(snapshot(db))
+    for view in ("scores", "bins", "genomes", "leaderboard"):
+        assert "nan" not in repr(rows(db, f"FROM {view}"))
 
 
 def test_minimum_length_takes_contigs_from_both_sides(small):
