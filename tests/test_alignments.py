@@ -1,7 +1,7 @@
 import pytest
 from conftest import read_tsv, rows
 
-from binstore import BinstoreError
+from binstore import BinstoreError, connect
 
 CONTIGS = {"whole": 1000, "halves": 1000, "overlap": 1000, "far": 1000, "short": 99, "is": 500}
 REFERENCES = {"chr": 500_001, "pA": 500_000, "pB": 4000}
@@ -48,6 +48,15 @@ def lengths(write):
     return {"contigs": write("draft.fa", fasta), "references": write("closed.tsv", table)}
 
 
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("loaded")
+    (folder / "hits.paf").write_text(paf())
+    db = connect(folder / "loaded.duckdb")
+    db.truth("d", folder / "hits.paf")
+    return db
+
+
 def test_the_published_truths_are_reproduced(db, reference):
     data = reference / "plaseval-ecoli"
     files = {name: data / f"alignments/{{sample}}/{name}.tsv" for name in ("contigs", "references")}
@@ -60,22 +69,22 @@ def test_the_published_truths_are_reproduced(db, reference):
     assert set(rows(db, "SELECT sample, 'GT_' || genome, contig, length FROM truth")) == expected
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        blast(),
-        blast(separator=","),
-        "Hits of isolate 7\n\n" + blast().replace("\n", "\r\n"),
-        "# BLASTN 2.12.0+\n# Fields: query acc.ver, subject acc.ver, % identity, q. start, q. end\n"
-        + lines(HITS),
-        "sseqid;qseqid;pident;qstart;qend\n" + lines([(r, c, *x) for c, r, *x in HITS], ";"),
-        paf() + "lost\t700\t0\t0\t*\t*\t0\t0\t0\t0\t0\t0\n",
-    ],
-    ids=["outfmt 6", "outfmt 10", "title", "outfmt 7", "header", "paf"],
-)
-def test_a_contig_belongs_where_its_good_hits_together_cover_it(db, write, lengths, text):
-    assert db.truth("d", write("hits", text), **lengths).kind == "plasmid"
-    assert rows(db, QUERY) == TRUTH
+def test_a_contig_belongs_where_its_good_hits_together_cover_it(db, write, lengths):
+    fields = "# Fields: query acc.ver, subject acc.ver, % identity, q. start, q. end\n"
+    reordered = lines([(reference, contig, *rest) for contig, reference, *rest in HITS], ";")
+    forms = {
+        "outfmt6": blast(),
+        "outfmt7": "# BLASTN 2.12.0+\n" + fields + lines(HITS),
+        "outfmt10": blast(separator=","),
+        "title": "Hits of isolate 7\n\n" + blast().replace("\n", "\r\n"),
+        "header": "sseqid;qseqid;pident;qstart;qend\n" + reordered,
+        "paf": paf() + "lost\t700\t0\t0\t*\t*\t0\t0\t0\t0\t0\t0\n",
+    }
+    for name, text in forms.items():
+        write(f"hits/{name}", text)
+    assert db.truth("d", "hits/{sample}", **lengths).kind == "plasmid"
+    found = rows(db, "SELECT sample, genome, contig FROM truth ORDER BY ALL")
+    assert found == [(name, *row) for name in sorted(forms) for row in TRUTH]
 
 
 def test_each_threshold_can_be_changed(db, write, cli):
@@ -131,10 +140,10 @@ SWAPPED = lines(("pB", 4000, 0, 1000, "+", c, 1000, 0, 1000, 1000, 1000, 60) for
     ],
     ids=["cut", "fasta", "columns", "reference", "contig", "too long", "no -c", "swapped", "empty"],
 )
-def test_bad_hits_are_refused_with_their_line(db, write, lengths, text, message):
+def test_bad_hits_are_refused_with_their_line(loaded, write, lengths, text, message):
     with pytest.raises(BinstoreError, match=f"(?s){message}"):
-        db.truth("d", write("hits", text), **lengths)
-    assert not db.path.exists()
+        loaded.truth("d", write("hits", text), **lengths)
+    assert rows(loaded, QUERY) == TRUTH
 
 
 def test_a_fraction_is_not_taken_for_a_percentage(db, write):

@@ -1,6 +1,5 @@
 import random
 
-import pytest
 from conftest import RUN, TRUTH, records, rows, table
 from pytest import approx
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
@@ -73,17 +72,8 @@ def test_a_scoring_sets_the_minimum_length(small, write):
     assert rows(small, "SELECT scoring, dissimilarity, ari_bp FROM comparisons") == [("long", 0, 1)]
 
 
-def test_the_command_says_when_there_is_no_pair(small, cli):
+def test_the_command_says_why_it_compared_nothing(small, cli):
     assert "takes two" in cli("compare").stderr
-
-
-@pytest.mark.parametrize(
-    ("option", "value", "message"),
-    [
-        ("--budget", "-1", "budget is -1"),
-        ("--budget", "nan", "budget is nan"),
-        ("--scoring", "defualt", "Did you mean 'default'"),
-    ],
-)
-def test_bad_options_are_refused(small, cli, option, value, message):
-    assert message in cli("compare", option, value, status=1).stderr
+    assert "budget is -1" in cli("compare", "--budget", "-1", status=1).stderr
+    assert "budget is nan" in cli("compare", "--budget", "nan", status=1).stderr
+    assert "Did you mean 'default'" in cli("compare", "--scoring", "defualt", status=1).stderr

@@ -2,7 +2,7 @@ import json
 from math import fsum
 
 import pytest
-from conftest import read_tsv, records, rows, snapshot, table
+from conftest import read_tsv, records, rows, table
 from pytest import approx
 from test_dissimilarity import small_case
 
@@ -146,7 +146,8 @@ def test_worker_processes_give_the_same_results(tmp_path, monkeypatch):
         db = binstore.connect(tmp_path / f"{seconds_alone}.duckdb", threads=2)
         db.ingest("d", "in/{sample}/{run}_bins.tsv", truth="in/{sample}/truth.tsv")
         db.compare()
-        found.append(snapshot(db))
+        views = ("scores", "comparisons", "errors")
+        found.append({view: rows(db, f"FROM {view} ORDER BY ALL") for view in views})
     assert found[0] == found[1]
     assert len(found[0]["comparisons"]) == 3 * 6
 

@@ -2,7 +2,7 @@ CREATE OR REPLACE VIEW agreed_bins AS
 WITH content AS (
     SELECT
         dataset, sample, scoring, run, bin, list_sort(list(contig)) AS contigs,
-        if(count(length) = count(*), sum(length), NULL)::BIGINT AS size_bp
+        CASE WHEN count(length) = count(*) THEN sum(length)::BIGINT END AS size_bp
     FROM memberships
     JOIN scorings USING (dataset)
     WHERE length >= min_length OR length IS NULL

@@ -2,7 +2,7 @@ CREATE OR REPLACE VIEW errors AS
 -- Every step carries the names, so that a filter on them reaches the memberships.
 WITH pair AS NOT MATERIALIZED (
     SELECT
-        a.dataset, a.sample, a.run, if(b.role = 'run', b.run, NULL) AS other_run, scoring,
+        a.dataset, a.sample, a.run, CASE WHEN b.role = 'run' THEN b.run END AS other_run, scoring,
         binning_a, binning_b, alpha, min_length, divisor, proven
     FROM _store.comparison
     JOIN _store.named_binning AS a ON a.binning_id = binning_a
@@ -31,7 +31,7 @@ placed AS (
 part AS (
     SELECT
         placed.* EXCLUDE (contig_id, copies, min_length),
-        if(bin_a IS NULL OR bin_b IS NULL, contig_id, NULL) AS loner,
+        CASE WHEN bin_a IS NULL OR bin_b IS NULL THEN contig_id END AS loner,
         list(contig) AS contigs,
         sum(copies) AS n_copies,
         sum(copies * coalesce(length, 1))::BIGINT AS size
@@ -46,7 +46,10 @@ charged AS (
         WHEN bin_b IS NULL THEN ['extra']
         WHEN bin_a IS NULL THEN ['missing']
         -- The largest part of a bin stays in place for free.
-        ELSE [if(row_number() OVER in_a > 1, 'split', NULL), if(row_number() OVER in_b > 1, 'join', NULL)]
+        ELSE [
+            CASE WHEN row_number() OVER in_a > 1 THEN 'split' END,
+            CASE WHEN row_number() OVER in_b > 1 THEN 'join' END
+        ]
     END) AS error
     FROM part
     WINDOW
@@ -57,8 +60,11 @@ charged AS (
 SELECT
     dataset, sample, run, other_run, scoring, error, a.bin, b.bin AS other_bin,
     list_sort(list_distinct(contigs)) AS contigs,
-    if(divisor IS NULL, NULL, size) AS size_bp,
-    if(loner IS NULL, pow(size, alpha), n_copies * pow(size / n_copies, alpha)) / divisor AS cost,
+    CASE WHEN divisor IS NOT NULL THEN size END AS size_bp,
+    CASE
+        WHEN loner IS NULL THEN pow(size, alpha)
+        ELSE n_copies * pow(size / n_copies, alpha)
+    END / divisor AS cost,
     proven
 FROM charged
 LEFT JOIN _store.bin AS a ON a.binning_id = binning_a AND a.bin_id = bin_a
