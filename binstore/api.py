@@ -17,6 +17,8 @@ from binstore.query import ask, explained
 from binstore.ranking import select_leaderboard
 from binstore.refine import refine
 from binstore.remove import remove
+from binstore.report import report
+from binstore.report.standalone import chart, save_chart
 from binstore.scoring.compare import compare
 from binstore.scoring.settings import score
 from binstore.store import Store
@@ -36,6 +38,9 @@ class Database(Store):
     truth = truth
     remove = remove
     demo = demo
+    report = report
+    chart = chart
+    save_chart = save_chart
     export = export
     constraints = constraints
     merge = merge

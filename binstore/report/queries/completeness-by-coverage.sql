@@ -1,0 +1,23 @@
+WITH covered AS (
+    SELECT sample, bin AS genome, round(fsum(coverage * length) / sum(length), 6) AS coverage
+    FROM _store.contig
+    JOIN _store.membership USING (contig_id)
+    JOIN _store.named_binning USING (binning_id)
+    JOIN _store.bin USING (binning_id, bin_id)
+    WHERE dataset = $dataset AND role = 'truth' AND coverage IS NOT NULL AND length > 0
+    GROUP BY ALL
+),
+
+classed AS (
+    SELECT *, ntile(6) OVER (PARTITION BY run ORDER BY coverage, sample, genome) AS class
+    FROM genomes
+    JOIN covered USING (sample, genome)
+    WHERE dataset = $dataset AND scoring = $scoring AND run IN $runs AND NOT excluded AND coverage > 0
+)
+
+SELECT
+    run, median(coverage) AS coverage, round(favg(completeness_bp), 6) AS completeness_bp,
+    count(*) AS n_genomes
+FROM classed
+GROUP BY run, class
+ORDER BY run, class

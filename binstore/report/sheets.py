@@ -1,0 +1,87 @@
+"""What the page shows at one time: the runs of a dataset, under a scoring and taxonomic rank."""
+
+from dataclasses import dataclass
+
+from binstore.metrics.catalog import DEFAULT_RANKING, METRICS, Metric
+from binstore.ranking import select_leaderboard
+from binstore.report.looks import Look, run_looks
+from binstore.store import Record, Session
+from binstore.store.session import as_records
+from binstore.taxonomy.lineage import RANKS
+
+MAX_RUNS = 200
+"""A sheet keeps only so many of the best runs."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    dataset: str
+    kind: str
+    scoring: str
+    settings: Record
+    taxon_rank: str | None
+    is_first: bool
+    """Of the taxonomic ranks, this is the one that a reader sees first."""
+    n_samples: int
+    n_runs: int
+    board: list[Record]
+    """Rows of the leaderboard, best first. Without a truth there are none."""
+    looks: dict[str, Look]
+    """The runs that are shown, best first."""
+
+    @property
+    def runs(self) -> list[str]:
+        return [*self.looks]
+
+    @property
+    def metric(self) -> Metric:
+        """The metric that charts show: the one ranked by, unless that is the rank sum."""
+        ranked_by = self.board[0]["metric"] if self.board else ""
+        return METRICS.get(ranked_by) or METRICS[DEFAULT_RANKING[self.kind]]
+
+    @property
+    def values(self) -> Record:
+        """What a query may ask for as ``$name``."""
+        names = {"dataset": self.dataset, "scoring": self.scoring, "taxon_rank": self.taxon_rank}
+        return names | {"runs": sorted(self.looks), "sample": None, "bin": None}
+
+
+def open_sheets(
+    session: Session,
+    dataset: str | None = None,
+    scoring: str | None = None,
+    rank_by: str | None = None,
+    taxon_rank: str | None = None,
+) -> list[Sheet]:
+    """List the sheets. From here on, ``leaderboard`` is a table that holds just their rows."""
+    select_leaderboard(session, dataset, scoring, rank_by, taxon_rank)
+    # It hides the view, which would be worked out again for every chart.
+    session.run("ALTER TABLE chosen RENAME TO leaderboard")
+    boards: dict[tuple[str, str], dict[str | None, list[Record]]] = {}
+    for row in session.records("FROM leaderboard"):
+        by_rank = boards.setdefault((row["dataset"], row["scoring"]), {})
+        by_rank.setdefault(row["taxon_rank"], []).append(row)
+    looks = run_looks(session)
+    choice = {"dataset": dataset, "scoring": scoring}
+    sheets = []
+    for found in as_records(session.script(__package__, "sheets.sql", **choice)):
+        by_rank = boards.get((found["dataset"], found["scoring"]), {None: []})
+        ranks = [rank for rank in (None, *RANKS) if rank in by_rank]
+        first = "species" if "species" in ranks else ranks[-1]
+        sheets += [_sheet(found, rank, by_rank[rank], looks, rank == first) for rank in ranks]
+    return sheets
+
+
+def _sheet(
+    found: Record, rank: str | None, board: list[Record], looks: dict[str, Look], is_first: bool
+) -> Sheet:
+    runs = [row["run"] for row in board] or found["runs"]
+    return Sheet(
+        **{name: found[name] for name in ("dataset", "kind", "scoring", "settings")},
+        taxon_rank=rank,
+        is_first=is_first,
+        n_samples=(board[0] if board else found)["n_samples"],
+        n_runs=len(runs),
+        board=board[:MAX_RUNS],
+        looks={run: looks[run] for run in runs[:MAX_RUNS]},
+    )
