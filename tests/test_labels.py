@@ -75,20 +75,17 @@ def test_the_same_file_at_another_rank_replaces_the_truth(db, write):
         assert len(genomes(db)) == n_genomes
 
 
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
+def test_labels_need_a_rank_that_they_reach(simulated, write):
+    write_dump(write)
+    for options, message in [
         ({}, "a taxon, not a bin"),
         ({"truth_rank": "species"}, "--taxonomy"),
         ({"truth_rank": "order", "taxonomy": "taxdump"}, "no label reaches the rank 'order'"),
         ({"truth_rank": "specie"}, "Did you mean 'species'"),
         ({"truth_rank": "species", "kind": "plasmid"}, "genome dataset"),
-    ],
-)
-def test_labels_need_a_rank_that_they_reach(db, write, options, message):
-    write_dump(write)
-    with pytest.raises(BinstoreError, match=message):
-        db.ingest("real", truth=write("kraken.txt", KRAKEN), **options)
+    ]:
+        with pytest.raises(BinstoreError, match=message):
+            simulated.ingest("real", truth=write("kraken.txt", KRAKEN), **options)
 
 
 def test_species_level_tells_mixed_strains_from_contamination(simulated, write):

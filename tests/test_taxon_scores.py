@@ -11,6 +11,8 @@ from taxa import NODES, TRUTH, assignments, dump_files, write_dump
 
 import binstore
 from binstore.errors import BinstoreError
+from binstore.formats.readers import read_binning
+from binstore.taxonomy.ncbi import Taxonomy
 
 RUN = assignments(c1=91, c2=22, c3=20, c4=31, c5=31)
 
@@ -205,66 +207,82 @@ def archive(suffix):
 
 
 @pytest.mark.parametrize("suffix", ["zip", "tar.gz"])
-def test_the_dump_may_be_an_archive(ingest, write, suffix):
-    db = ingest(dump=write(f"dump.{suffix}", archive(suffix)))
-    assert by_rank(db)["species"]["purity_bp"] == 5500 / 8500
+def test_the_dump_may_be_an_archive(write, tmp_path, suffix):
+    taxonomy = Taxonomy(write(f"dump.{suffix}", archive(suffix)), tmp_path)
+    assert taxonomy.lineage(91)[-1] == ("species", 7, 21, "Escherichia coli")
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("taxdump/nodes.dmp", "", "nodes.dmp is missing or empty"),
-        ("taxdump/nodes.dmp", "1\t|\t1\t|\tno rank\t|\n21\t|\t2", "nodes.dmp:2: the row is not"),
-        ("taxdump/nodes.dmp", "21\t|\t20\t|\tspecies\t|\n", "20 is a parent, but has no row"),
-        ("taxdump/nodes.dmp", "21\t|\t2\t|\tx\t|\n2\t|\t21\t|\tx\t|\n", "is its own ancestor"),
-        ("taxdump/merged.dmp", "91 21\n", "merged.dmp:1: the row is not"),
-        ("cut.tar.gz", archive("tar.gz")[:300], "cannot be unpacked"),
-        ("table.tsv", "contig\ttaxid\n", "cannot be unpacked"),
-    ],
-    ids=range(7),
-)
-def test_a_damaged_dump_is_refused(ingest, db, write, name, content, message):
+def test_a_large_dump_may_be_in_any_order_and_have_windows_line_ends(write, tmp_path):
+    nodes = [*((n, 20, "species", f"Species {n}") for n in range(70_000, 100, -1)), *NODES]
+    for name, text in dump_files(nodes).items():
+        write(f"taxdump/{name}", text.replace("\n", "\r\n") + "\r\n")
+    taxonomy = Taxonomy(tmp_path / "taxdump", tmp_path)
+    for n in range(101, 70_000, 97):
+        assert [taxon.name for taxon in taxonomy.lineage(n)[2:]] == ["Escherichia", f"Species {n}"]
+    assert taxonomy.lineage(70_001) is None
+
+
+DAMAGE = [
+    ("taxdump/nodes.dmp", "", "nodes.dmp is missing or empty"),
+    ("taxdump/nodes.dmp", "1\t|\t1\t|\tno rank\t|\n21\t|\t2", "nodes.dmp:2: the row is not"),
+    ("taxdump/nodes.dmp", "21\t|\t20\t|\tspecies\t|\n", "20 is a parent, but has no row"),
+    ("taxdump/nodes.dmp", "21\t|\t2\t|\tx\t|\n2\t|\t21\t|\tx\t|\n", "is its own ancestor"),
+    ("taxdump/merged.dmp", "91 21\n", "merged.dmp:1: the row is not"),
+    ("cut.tar.gz", archive("tar.gz")[:300], "cannot be unpacked"),
+    ("table.tsv", "contig\ttaxid\n", "cannot be unpacked"),
+]
+
+
+@pytest.mark.parametrize(("name", "content", "message"), DAMAGE, ids=range(len(DAMAGE)))
+def test_a_damaged_dump_is_refused(write, tmp_path, name, content, message):
     folder, path = write_dump(write), write(name, content)
     with pytest.raises(BinstoreError, match=message):
-        ingest(dump=folder if path.parent == folder else path)
-    assert not db.path.exists()
+        Taxonomy(folder if path.parent == folder else path, tmp_path).lineage(21)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (RUN + "c1\t31\n", "1 contig with several taxa: 'c1'"),
-        (assignments(c1="Escherichia coli"), "neither a taxon id nor a lineage"),
-        (assignments(c1="g__Escherichia"), "Name taxa one way"),
-        ("contig\tbin\nc1\t21\n", "does not give each contig a taxon"),
-        ("@@SEQUENCEID\tBINID\nc1\t21\n", "no TAXID column"),
-        (" 99.5\t20\t3\tR\t1\troot\n 90.0\t17\t0\tD\t2\t  Bacteria\n", "not a report"),
-    ],
-    ids=range(6),
-)
-def test_runs_that_would_score_wrongly_are_refused(ingest, text, message):
-    with pytest.raises(BinstoreError, match=message):
-        ingest(text)
+REFUSED = [
+    (RUN + "c1\t31\n", "1 contig with several taxa: 'c1'"),
+    (assignments(c1="Escherichia coli"), "neither a taxon id nor a lineage"),
+    (assignments(c1="g__Escherichia"), "Name taxa one way"),
+    ("C\tc1\t#REF!\t4000\t0:1\nC\tc2\t21\t3000\t0:1\n", "nor a lineage: '#REF!'"),
+    ("contig\tbin\nc1\t21\n", "does not give each contig a taxon"),
+    ("@@SEQUENCEID\tBINID\nc1\t21\n", "no TAXID column"),
+    (" 99.5\t20\t3\tR\t1\troot\n 90.0\t17\t0\tD\t2\t  Bacteria\n", "not a report"),
+]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "C\tc1\t91\t4000\t" + "21:3 0:1 " * 150_000 + "\nC\tc2\t22\t3000\tA:5 22:9 \n"
-        "U\tc3\t0\t1000\t0:966\n",
-        "C\tc1\tE. coli (taxid 21)\t98|94\t21:3 |:| 0:60\nC\tc2\tE. albertii (taxid 22)\t9|9\t|:|\n"
-        "U\tc3\tunclassified (taxid 0)\t98|94\t0:64 |:| 0:60\n",
-        "C\tc1\t21\nC\tc2\t22\nU\tc3\t0\n",
-        "c1\t21\nc2\t22\nc3\t0\n",
-        "21,c1\n22,c2\n",
-        "My results\n\nTax ID;Contig;bin\r\n21.0;c1;x\r\n22.0;c2;x\r\n;c3;x\r\n",
-        "@SampleID:t\n@@SEQUENCEID\tBINID\tTAXID\nc1\tx\t21\nc2\tx\t22\n",
-    ],
-    ids=["kraken2", "named pairs", "cut", "bare", "reversed", "spreadsheet", "cami"],
-)
-def test_formats_of_assignments_read_alike(ingest, text):
-    species = by_rank(ingest(text))["species"]
-    assert (species["purity_bp"], species["binned_seq"], species["n_unknown"]) == (4 / 7, 0.5, 0)
+def test_runs_that_would_score_wrongly_are_refused(ingest):
+    before = snapshot(db := ingest())
+    for text, message in REFUSED:
+        with pytest.raises(BinstoreError, match=message):
+            ingest(text)
+    assert snapshot(db) == before
+
+
+ALIKE = [
+    "C\tc1\t91\t4000\t" + "21:3 0:1 " * 150_000 + "\nC\tc2\t22\t3000\tA:5 22:9 \n"
+    "U\tc3\t0\t1000\t0:966\n",
+    "C\tc1\tE. coli (taxid 21)\t98|94\t21:3 |:| 0:60\nC\tc2\tE. albertii (taxid 22)\t9|9\t|:|\n"
+    "U\tc3\tunclassified (taxid 0)\t98|94\t0:64 |:| 0:60\n",
+    "C\tc1\t21\nC\tc2\t22\nU\tc3\t0\n",
+    "c1\t21\nc2\t22\nc3\t0\n",
+    "21,c1\n22,c2\n",
+    "My results\n\nTax ID;Contig;bin\r\n21.0;c1;x\r\n22.0;c2;x\r\n;c3;x\r\n",
+    "@SampleID:t\n@@SEQUENCEID\tBINID\tTAXID\nc1\tx\t21\nc2\tx\t22\n",
+]
+
+
+def test_formats_of_assignments_read_alike(db, write):
+    runs = [write(f"run{n}.txt", text) for n, text in enumerate(ALIKE)]
+    truth, dump = write("truth.binning", TRUTH), write_dump(write)
+    db.ingest("t", runs, truth=truth, kind="taxon", taxonomy=dump)
+    found = "SELECT purity_bp, binned_seq, n_unknown FROM taxon_scores WHERE rank = 'species'"
+    assert rows(db, found) == [(4 / 7, 0.5, 0)] * len(ALIKE)
+
+
+def test_a_bin_named_c_is_not_taken_for_kraken2(write):
+    (chunk,) = read_binning(write("run.tsv", "C\tc1\t4000\nC\tc2\t3000\n"), "bin", None)
+    assert chunk.layout.format.name == "table"
 
 
 def test_named_lineages_need_no_dump(db, write):

@@ -20,7 +20,7 @@ class Format:
     order: tuple[str, ...] = ()
     """The fields of a file without a header."""
     first_row: str = ""
-    """Pattern of the first row, with tabs unless it has a separator, if there is no header."""
+    """Pattern of the rows of a file without a header, with tabs unless it has a separator."""
     file_name: str = ""
     """Pattern, in any case, of the name of the tool or of its file."""
     separator: str = ""
@@ -199,9 +199,9 @@ FORMATS = [
     Format(
         "kraken2",
         order=("", "contig", "taxon", "length"),
-        first_row=r"(?i)[CU]\t[^\t]+\t(\d+|[^\t]+ \(taxid \d+\))(\t[\d|]+(\t[^\t]*)?)?$",
+        first_row=r"[CU]\t[^\t]+\t(\d+|[^\t]+ \(taxid \d+\))(\t[\d|]+(\t[^\t]*)?)?$",
         # The hits of each k-mer, and the two lengths of a read pair.
-        ballast=r"(?<=\t)\d+\|\d+(?=[\t\n])|\t(?:\d+|A|\|):[^\t\n]*+(?=\n)",
+        ballast=r"(?m)\t(?:\d+\|\d+(?:\t[^\t\n]*+)?|(?:\d+|A|\|):[^\t\n]*+)\t*$",
     ),
     Format(
         "taxaassign",

@@ -17,6 +17,8 @@ _HEADER_WORDS = {
 }
 _WORD = re.compile(r"(?:^|[\t,;| ])[^\t,;| \d]+(?:[\t,;| ]|$)")
 
+FOR_TAXA = "For a taxonomic binning add --kind taxon; for labels as truth, --truth-rank species."
+
 
 class Header(NamedTuple):
     layout: Layout
@@ -38,7 +40,8 @@ def recognise(path: Path, lines: Sequence[str], needs: str, forced: Format | Non
             raise _lacking(path, header.n_lines or 1, needs, _looks_like(layout))
         needs = "bin"
     elif needs == "bin" and needs not in layout.fields and {"taxon", "species"} & {*layout.fields}:
-        raise taxa_for_bins(path, header.n_lines or 1)
+        cause = "this file gives each contig a taxon, not a bin"
+        raise InputError(path, header.n_lines or 1, cause, FOR_TAXA)
     header = header._replace(layout=layout)
     if layout.format.rewrite and (needs == "bin" or needs in layout.fields):
         return header
@@ -55,11 +58,6 @@ def recognise(path: Path, lines: Sequence[str], needs: str, forced: Format | Non
 def taxa_as_bins(fields: tuple[str, ...]) -> tuple[str, ...]:
     """At each rank a taxon is just a bin, so it takes the place of any other."""
     return tuple({"taxon": "bin", "bin": ""}.get(field, field) for field in fields)
-
-
-def taxa_for_bins(path: Path, line: int) -> InputError:
-    fix = "To score taxonomic binners add --kind taxon; for labels as truth, --truth-rank species."
-    return InputError(path, line, "this file gives each contig a taxon, not a bin", fix)
 
 
 def fields_of(names: Sequence[str], known: Format) -> tuple[str, ...] | None:
@@ -102,10 +100,8 @@ def _bare(
             raise InputError(path, 1, "every row starts with #, which marks a comment", fix)
         return Header(Layout(forced or TABLE, ("contig", needs)), separator, len(lines))
     for known in [forced] if forced else FORMATS:
-        for start, line in body[:4] if known.first_row else ():
-            row = line if known.separator else "\t".join(split(line, separator))
-            if re.match(known.first_row, row.strip()):
-                return Header(Layout(known, known.order), known.separator or separator, start)
+        if known.first_row and (header := _by_shape(body[:20], separator, needs, known)):
+            return header
 
     rows = [(n, split(line, separator)) for n, line in body]
     filled = [sum(map(bool, cells)) for _, cells in rows]
@@ -128,6 +124,22 @@ def _bare(
     known = forced or plain.get(needs) or TABLE
     guessed = needs != "length" and not (forced and forced.order)
     return Header(Layout(known, _holding(needs, fields), guessed=guessed), separator, start)
+
+
+def _by_shape(
+    body: Sequence[tuple[int, str]], separator: str, needs: str, known: Format
+) -> Header | None:
+    """Recognise a format without a header by the pattern of its rows."""
+    texts = [line if known.separator else "\t".join(split(line, separator)) for _, line in body]
+    rows = [text.strip() for text in texts]
+    fits = [bool(re.match(known.first_row, row)) for row in rows]
+    # Three of Kraken2's columns look like the contigs and lengths of a bin named C.
+    may_be_bins = "taxon" in known.order and needs != "taxon" and rows[-1].count("\t") < 3
+    if may_be_bins or not any(fits[-2:]) or 2 * sum(fits) < len(fits) - 2:
+        return None
+    # A row with several fields is no title: if it does not fit, it is reported later.
+    start = next(n for n, row in enumerate(rows) if fits[n] or row.count("\t") > 1)
+    return Header(Layout(known, known.order), known.separator or separator, body[start][0])
 
 
 def _holding(needs: str, fields: tuple[str, ...]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from binstore.errors import InputError
 from binstore.formats import delimited
 from binstore.formats.catalog import CAMI, Format
 from binstore.formats.chunks import Chunk, Layout
-from binstore.formats.header import fields_of, recognise, taxa_as_bins, taxa_for_bins
+from binstore.formats.header import FOR_TAXA, fields_of, recognise, taxa_as_bins
 from binstore.formats.text import MAX_SEQUENCE_LINE, MAX_TABLE_LINE, Block, blocks
 
 _COMMENT = re.compile(r'^"?#.*', re.MULTILINE)
@@ -109,12 +109,11 @@ def _cut_at_tags(block: Block) -> Iterator[tuple[bool, Block]]:
 def _cami_fields(path: Path, tag: Block, needs: str) -> tuple[str, ...]:
     names = [delimited.column_name(name) for name in re.findall(r"[^\s,;|]+", tag.text)]
     fields = fields_of(names, CAMI) or ()
-    if needs == "bin" and needs not in fields and "taxon" in fields:
-        raise taxa_for_bins(path, tag.lines.start)
     if needs not in fields:
         column = {"bin": "BINID", "taxon": "TAXID", "length": "LENGTH"}[needs]
         lacking = column if fields else "SEQUENCEID"
-        raise InputError(path, tag.lines.start, f"the @@ line has no {lacking} column", "Add it.")
+        fix = FOR_TAXA if needs == "bin" and "taxon" in fields else "Add it."
+        raise InputError(path, tag.lines.start, f"the @@ line has no {lacking} column", fix)
     return taxa_as_bins(fields) if needs == "taxon" else fields
 
 

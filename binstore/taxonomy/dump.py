@@ -86,7 +86,7 @@ def open_dump(dump: Path, scratch: Path) -> list[DumpFile]:
     """Return nodes, names and merged. The last two are empty where the dump lacks them."""
     dump = dump.parent if dump.name in _SHAPES and dump.is_file() else dump
     try:
-        folder = dump if dump.is_dir() else _unpacked(dump, scratch / "taxdump")
+        folder = dump if dump.is_dir() else _unpacked(dump, scratch / "unpacked-taxonomy")
         files = [DumpFile(folder / name, dump / name) for name in _SHAPES]
     except (FileNotFoundError, PermissionError) as error:
         raise unreadable(dump, error) from error
