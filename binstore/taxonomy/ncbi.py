@@ -18,7 +18,7 @@ class Taxonomy:
 
     def lineage(self, taxid: int) -> Lineage | None:
         """Return the ranked taxa from the top down to an id or its successor; None if unknown."""
-        if self._nodes.rows(taxid):
+        if taxid in self._found or self._nodes.rows(taxid):
             return self._of_node(taxid)
         successors = [int(row[0]) for row in self._merged.rows(taxid)]
         return next((self._of_node(new) for new in successors if self._nodes.rows(new)), None)
