@@ -15,7 +15,7 @@ option = $(if $($(1)),--$(2) "$$$(1)")
 # xargs splits a list into words and honours quotes, but runs nothing in it.
 with_words = printf '%s' "$$$(1)" | xargs $(2)
 
-.PHONY: help demo ingest report sql test lint bench peers clean
+.PHONY: help demo ingest report sql test lint bench docs peers clean
 .DELETE_ON_ERROR:
 
 help: ## List the targets
@@ -61,10 +61,13 @@ lint: $(VENV)/.tools ## Check style and types
 
 bench: $(VENV)/.runtime peers ## Time binstore beside its peers; see docs/performance.md
 	$(BIN)/python -m compileall -q binstore
-	$(BIN)/python -m benchmarks --amber $(PEERS)/bin/python $(if $(FULL),--full) \
+	$(BIN)/python -m benchmarks --amber $(PEERS)/bin/amber.py $(if $(FULL),--full) \
 		$(call option,PLASEVAL,plaseval) $(call option,CLAME,clame) $(SUITES)
 
-peers: $(PEERS)/.installed ## Install AMBER and an old DuckDB apart, for comparisons
+docs: $(VENV)/.runtime ## Rewrite the generated parts of the docs
+	$(BIN)/python -m docs.generate
+
+peers: $(PEERS)/.installed ## Install AMBER, an old DuckDB and what PlasEval needs, apart
 
 clean: ## Delete the environments and caches, but no results
 	rm -rf $(VENV) $(PEERS) build dist *.egg-info .*_cache
@@ -80,5 +83,5 @@ $(VENV)/.tools: $(VENV)/.runtime
 
 $(PEERS)/.installed:
 	$(PYTHON) -m venv $(PEERS)
-	$(PEERS)/bin/python -m pip install --quiet cami-amber==2.0.8 'duckdb==1.4.*'
+	$(PEERS)/bin/python -m pip install --quiet cami-amber==2.0.8 bidict 'duckdb==1.4.*'
 	@touch $@

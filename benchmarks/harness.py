@@ -44,6 +44,11 @@ class Bench:
     def db(self) -> Path:
         return self.work / "bench.duckdb"
 
+    @property
+    def peer_python(self) -> Path:
+        """The Python that has the peers' libraries: the one beside AMBER."""
+        return self.amber.with_name("python") if self.amber else Path(sys.executable)
+
     def binstore(self, *arguments: object) -> Command:
         program = shutil.which("binstore", path=Path(sys.executable).parent)
         return [program, *arguments, "--db", self.db]

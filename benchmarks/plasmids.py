@@ -1,7 +1,6 @@
 """Plasmid scores and comparisons: the PlasEval study, many isolates, hard repeats, many contigs."""
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,7 +30,7 @@ def _study(bench: Bench, data: Path) -> Row:
         return row
     limit, result = 120 if bench.full else 10, bench.work / "plaseval.json"
     peer = Path(__file__).with_name("plaseval_peer.py")
-    theirs = timed([sys.executable, peer, bench.plaseval, data, limit, result])
+    theirs = timed([bench.peer_python, peer, bench.plaseval, data, limit, result])
     finished = json.loads(result.read_text())
     return row._replace(
         peer="PlasEval",

@@ -57,7 +57,7 @@ def test_a_long_table_says_that_it_is_cut(small, cli):
     [
         (["sql", "SELECT ari_pb FROM scores"], "ari_bp"),
         (["sql", "FROM scores", "--db", "gone.duckdb"], "there is no database at gone.duckdb"),
-        (["sql", "SELECT 1", "--memory", "much"], "Memory"),
+        (["sql", "SELECT 1", "--memory", "much"], "no amount of memory"),
         (["leaderboard", "--scoring", "defualt"], "Did you mean 'default'?"),
         (["ingest", "--dataset", "d", "gone.tsv"], "gone.tsv: no such file or folder\n  Check"),
         (["ingest", "--dataset", "d", "one.tsv", "--rename", "(", ""], "--rename"),

@@ -166,7 +166,8 @@ PLASMID_RUNS = {
     "mob1": (
         "mob-recon-2",
         {
-            "a.txt": "file_id\tcluster_id\tcontig_id\tcontig_length\nf.fa\tchromosome\tf.fa|c6\t500\n"
+            "a.txt": "file_id\tcluster_id\tcontig_id\tcontig_length\n"
+            "f.fa\tchromosome\tf.fa|c6\t500\n"
             + each("f.fa\t{b}\tf.fa|{c}|length={length}|depth=3.25x\t{length}")
         },
     ),
@@ -218,7 +219,8 @@ def loaded(tmp_path_factory):
         found = session.records(
             f"""SELECT * EXCLUDE (dataset, sample) FROM scores
             JOIN (SELECT run, format FROM runs) USING (run)
-            JOIN (SELECT run, list(g ORDER BY g) AS groups FROM ({groups}) GROUP BY run) USING (run)"""
+            JOIN (SELECT run, list(g ORDER BY g) AS groups FROM ({groups}) GROUP BY run)
+                USING (run)"""
         )
     return {row.pop("run"): row for row in found}
 
@@ -284,7 +286,8 @@ def test_lengths_come_from_any_form_of_the_assembly(db, write):
         db, "SELECT sample, map(list(contig), list(length)) FROM truth GROUP BY 1"
     ):
         assert lengths == LENGTHS, sample
-    details = "SELECT sample, coverage, gc FROM contigs WHERE contig = 'c1' AND coalesce(coverage, gc) > 0"
+    details = """SELECT sample, coverage, gc FROM contigs
+        WHERE contig = 'c1' AND coalesce(coverage, gc) > 0"""
     assert sorted(rows(db, details)) == [
         ("depth", 2.5, None),
         ("fasta", None, 0.5),

@@ -101,7 +101,7 @@ def test_costs_and_estimates(formats):
         ("checkm/output.txt", 4, 0.2414),
         ("checkm/format2_tabs_output.txt", 4, 0.1724),
         ("checkm2/v1.0.1/quality_report.tsv", 9, 0.2679),
-        ("checkm2/v1.0.2/quality_report.tsv", 3, 0.1625),
+        ("checkm2/v1.0.2/quality_report.tsv", 4, 0.1625),
         ("binette/final_bins_quality_reports.tsv", 15, 1),
     ]:
         estimates = read_estimates(formats / path)

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from binstore.errors import InputError
 from binstore.formats.delimited import read_records
-from binstore.formats.text import numbered_lines
+from binstore.formats.text import small_file
 
 _T = TypeVar("_T")
 _SECONDS = {"ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -31,7 +31,7 @@ class Cost(NamedTuple):
 
 def read_costs(path: Path) -> list[Cost]:
     """Return the one cost in a file, or one for each finished task of a trace."""
-    lines = [(number, text.strip()) for number, text in numbered_lines(path)]
+    lines = [(number, text.strip()) for number, text in enumerate(small_file(path), 1)]
     if any(text.startswith(_GNU_TIME["wall"]) for _, text in lines):
         return [_gnu_time(path, lines)]
     if any("realtime" in text.lower() for _, text in lines[:50]):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from binstore.errors import InputError, examples
-from binstore.formats.text import MAX_TABLE_LINE, Block, blocks
+from binstore.formats.text import MAX_TABLE_LINE, Block, small_file
 
 HEAD_LINES = 200
 """How many lines decide the separator, the header and the order of the columns."""
@@ -102,7 +102,7 @@ def read_records(
 
     Both mappings go from a field to its accepted column names. Other columns keep their titles.
     """
-    lines = "".join(block.text for block in blocks(path)).split("\n")
+    lines = small_file(path)
     for index, line in enumerate(lines[:HEAD_LINES]):
         for separator in _SEPARATORS:
             titles = split(line, separator)

@@ -9,7 +9,7 @@ from binstore.errors import InputError
 from binstore.formats import delimited
 from binstore.formats.delimited import read_records
 from binstore.formats.folder import bin_name
-from binstore.formats.text import numbered_lines
+from binstore.formats.text import small_file
 
 _ESTIMATES = {
     "bin": "binid name bin binname",
@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
 
 def read_estimates(path: Path) -> list[Estimate]:
     """Read the quality of bins according to CheckM or CheckM2, as fractions."""
-    lines = [*numbered_lines(path)]
+    lines = [*enumerate(small_file(path), 1)]
     is_aligned = any(text.startswith("-----") for _, text in lines)
     estimates = []
     for line, row in _aligned(path, lines) if is_aligned else read_records(path, _ESTIMATES):
@@ -54,7 +54,7 @@ def _aligned(path: Path, lines: list[tuple[int, str]]) -> Iterator[tuple[int, di
 
 def read_genome_info(path: Path, known: set[str]) -> list[tuple[int, dict[str, str]]]:
     """Read a table of genomes. Without a header, its columns are the genome and its group."""
-    lines = [(n, text) for n, text in numbered_lines(path) if text.strip("\t,; ")]
+    lines = [(n, text) for n, text in enumerate(small_file(path), 1) if text.strip("\t,; ")]
     separator = delimited.separators([text for _, text in lines[: delimited.HEAD_LINES]])[0]
     rows = [(n, delimited.split(text, separator)) for n, text in lines if text[0] != "#"]
     try:

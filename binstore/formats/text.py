@@ -11,6 +11,7 @@ from binstore.errors import InputError
 
 MAX_TABLE_LINE = 1_000_000
 MAX_SEQUENCE_LINE = 250_000_000
+MAX_SMALL_FILE = 100_000_000
 _BLOCK = 1 << 18  # Small enough to stay in the cache through several passes.
 
 
@@ -72,6 +73,17 @@ def numbered_lines(path: Path, max_line: int = MAX_TABLE_LINE) -> Iterator[tuple
     """Yield a file's lines, without their ends, each after its number."""
     for text, lines in blocks(path, max_line):
         yield from zip(lines, text.split("\n"), strict=False)
+
+
+def small_file(path: Path) -> list[str]:
+    """Return the lines of a file that is read whole, such as a sample sheet."""
+    pieces, size = [], 0
+    for text, lines in blocks(path):
+        pieces.append(text)
+        if (size := size + len(text)) > MAX_SMALL_FILE:
+            cause = f"the file is longer than {MAX_SMALL_FILE:,} characters"
+            raise InputError(path, lines[-1], cause, "Check that this is the file you meant.")
+    return "".join(pieces).split("\n")
 
 
 def sha256(path: Path) -> str:

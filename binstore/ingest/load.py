@@ -76,6 +76,7 @@ def load(
     if parts and has_references:
         errors += checks.whole_samples(session, spools, parts, kind, skip=errors)
     raise_all(errors)
+    session.script(__package__, "clear.sql")
 
     n_parts = Counter(part.source.role for part in parts)
     n_unchanged = sum(len(ids) for source, ids in unchanged.items() if source.role == "run")

@@ -14,7 +14,7 @@ def genome_scores(session: Session, settings: Record) -> dict[int, Record]:
     scores: dict[int, Record] = defaultdict(dict)
     query = files(__package__).joinpath("genome_counts.sql").read_text("utf-8")
     for unit in ("bp", "seq"):
-        for counts in session.records(query.format(unit=unit)):
+        for counts in session.stream(query.format(unit=unit)):
             table = Contingency(*_lists(counts, "cells", "bin_totals", "genome_totals"))
             pairs = clustering.count_pairs(table)
             found = _clustering(counts, table, pairs) | _cami(counts)

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from binstore.errors import BinstoreError, counted, examples, require_known
-from binstore.formats.text import numbered_lines
+from binstore.formats.text import small_file
 from binstore.log import note
 from binstore.scoring import refresh
 from binstore.scoring.taxon import lift_truths
@@ -139,7 +139,7 @@ def _genomes(known: set[str], given: Genomes, needed: bool = False) -> list[str]
 
 def _read_names(path: Path, known: set[str]) -> Iterable[str]:
     """Take each line whole if that is a genome, and else its first field."""
-    for _, line in numbered_lines(path):
+    for line in small_file(path):
         readings = [line.partition(end)[0].strip(' "') for end in ("\n", "\t", ",", ";", " ")]
         if readings[0].strip("\t,;") and not line.startswith("#"):
             yield next((name for name in readings if name in known), readings[1])

@@ -107,14 +107,12 @@ class Store:
 
     @contextmanager
     def _session(self, allow: Sequence[Path] = ()) -> Iterator[Session]:
-        limits = {"threads": self.threads, "memory_limit": self.memory}
         with TemporaryDirectory(prefix="binstore-") as scratch:
             config = {
                 "autoinstall_known_extensions": "false",
                 "autoload_known_extensions": "false",
                 "temp_directory": f"{scratch}/spill",
-                **{name: str(limit) for name, limit in limits.items() if limit},
-            }
+            } | ({"threads": str(self.threads)} if self.threads else {})
             with duckdb.connect(config=dict(config)) as connection:
                 session = Session(connection, Path(scratch))
                 session.run(
@@ -130,6 +128,8 @@ class Store:
                         for log in _LOGS
                     ],
                 )
+                if self.memory:
+                    _limit_memory(session, self.memory)
                 yield session
 
     def _attach(self, session: Session, mode: str) -> int:
@@ -199,6 +199,15 @@ def attached(session: Session, path: Path) -> Iterator[None]:
     definition.stored_version(session, "other", path)
     yield
     session.run("DETACH other")
+
+
+def _limit_memory(session: Session, size: str) -> None:
+    try:
+        n_bytes = session.value("SELECT parse_formatted_bytes($size)", size=size)
+    except duckdb.Error as error:
+        raise BinstoreError(f"{size!r} is no amount of memory", "Write it as in 4GB.") from error
+    # The limit is for the process, and DuckDB counts only a part of what it uses.
+    session.run("SET memory_limit = $share", share=f"{n_bytes * 3 // 4} bytes")
 
 
 def _copy_to(session: Session, file: Path) -> None:

@@ -1,7 +1,7 @@
 """Running SQL on an open database."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -46,7 +46,13 @@ class Session:
         return next(iter(self.column(sql, **values)), None)
 
     def records(self, sql: str, /, **values: object) -> list[Record]:
-        return as_records(self.run(sql, **values))
+        return [*self.stream(sql, **values)]
+
+    def stream(self, sql: str, /, **values: object) -> Iterator[Record]:
+        """Yield records one by one. No other SQL may run until the last."""
+        result = self.run(sql, **values)
+        names = [column[0] for column in result.description]
+        return (dict(zip(names, row, strict=True)) for row in iter(result.fetchone, None))
 
     def arrays(self, sql: str, /, **values: object) -> dict[str, Any]:
         """Return each column as a numpy array."""
@@ -109,11 +115,6 @@ class Session:
                     dataset=None if what == "dataset" else names.get("dataset"),
                 )
                 require_known(what, name, known)
-
-
-def as_records(result: duckdb.DuckDBPyConnection) -> list[Record]:
-    names = [column[0] for column in result.description]
-    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
 def literal(text: str | Path) -> str:

@@ -1,0 +1,1 @@
+"""The manual. Only generate.py is code."""

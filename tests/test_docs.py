@@ -1,0 +1,71 @@
+"""The docs against the code."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, rows
+
+from binstore.cli import main
+from binstore.formats.catalog import BY_NAME
+from docs.generate import generated
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def test_the_generated_parts_are_current():
+    for path, page in generated().items():
+        assert path.read_text() == page, "run `make docs`"
+
+
+def test_the_quick_start_runs(db):
+    script = "".join(blocks(ROOT / "docs/quickstart.md", "sh"))
+    search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(["sh", "-ec", script], env=os.environ | {"PATH": search_path}, check=True)
+    assert rows(db, "FROM datasets") == [("gut", "genome", 6, 6, 6)]
+    assert "consensus" in Path("leaderboard.html").read_text()
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sql")], ids=lambda p: p.name)
+def test_the_queries_run(demo, page):
+    answers = [demo.sql(query) for query in blocks(page, "sql") if not query.startswith("-- not run")]
+    if page.name == "sql.md":
+        assert all(len(answer) for answer in answers)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda p: p.name)
+def test_the_python_examples_run(demo, page):
+    shutil.copytree(demo.path.parent, ".", dirs_exist_ok=True)
+    names = {}
+    exec("".join(blocks(page, "python")), names)
+    assert len(names) > 1
+
+
+def test_every_option_in_an_example_exists():
+    text = "".join(page.read_text() for page in PAGES).replace("\\\n", " ")
+    examples = re.findall(r"(?:^|\$ |`)binstore ([a-z][\w-]*)([^\n`]*)", text, re.MULTILINE)
+    assert len(examples) > 40
+    for name, rest in examples:
+        if "--" in rest:
+            known = {option for param in main.get_command(None, name).params for option in param.opts}
+            assert set(re.findall(r"(?<= )--[\w-]+", rest)) <= known | {"--help"}, (name, rest)
+
+
+def test_every_format_is_documented():
+    page = (ROOT / "docs/input.md").read_text()
+    assert [name for name in BY_NAME if f"`{name}`" not in page] == []
+
+
+def test_links_lead_somewhere_and_every_page_is_listed():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), (page.name, target)
+    assert all(f"docs/{page.name}" in PAGES[0].read_text() for page in PAGES[1:])
