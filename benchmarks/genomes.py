@@ -36,9 +36,7 @@ def _beside_amber(
     scoring = whole = None
     if bench.amber:
         script = Path(__file__).with_name("amber_scores.py")
-        scoring = timed(
-            [bench.peer_python, script, bench.work / "amber.tsv", truth, *runs]
-        )
+        scoring = timed([bench.peer_python, script, bench.work / "amber.tsv", truth, *runs])
         whole = timed([bench.amber, "-g", truth, "--skip_gs", "-o", bench.work / "amber", *runs])
     ours = timed(ingest, repeats=repeats, before=bench.start_afresh)
     yield Row(f"{job}: ingest", ours, "AMBER, to load and score", scoring)

@@ -40,9 +40,11 @@ def _metrics() -> str:
 def _views() -> str:
     with TemporaryDirectory() as folder, Store(Path(folder, "db")).write(create=True) as session:
         views = session.rows(
-            """SELECT view_name, views.comment, list((column_name, columns.comment) ORDER BY column_index)
+            """SELECT view_name, views.comment,
+                list((column_name, columns.comment) ORDER BY column_index)
             FROM duckdb_views() AS views JOIN duckdb_columns() AS columns ON view_oid = table_oid
-            WHERE NOT views.internal AND views.schema_name = 'main' GROUP BY ALL ORDER BY view_name"""
+            WHERE NOT views.internal AND views.schema_name = 'main'
+            GROUP BY ALL ORDER BY view_name"""
         )
     definitions = {metric.definition for metric in METRICS.values()}
     lines = []

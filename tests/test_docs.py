@@ -34,14 +34,20 @@ def test_the_quick_start_runs(db):
     assert "consensus" in Path("leaderboard.html").read_text()
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sql")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "sql")], ids=lambda p: p.name
+)
 def test_the_queries_run(demo, page):
-    answers = [demo.sql(query) for query in blocks(page, "sql") if not query.startswith("-- not run")]
+    answers = [
+        demo.sql(query) for query in blocks(page, "sql") if not query.startswith("-- not run")
+    ]
     if page.name == "sql.md":
         assert all(len(answer) for answer in answers)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda p: p.name
+)
 def test_the_python_examples_run(demo, page):
     shutil.copytree(demo.path.parent, ".", dirs_exist_ok=True)
     names = {}
@@ -55,7 +61,9 @@ def test_every_option_in_an_example_exists():
     assert len(examples) > 40
     for name, rest in examples:
         if "--" in rest:
-            known = {option for param in main.get_command(None, name).params for option in param.opts}
+            known = {
+                option for param in main.get_command(None, name).params for option in param.opts
+            }
             assert set(re.findall(r"(?<= )--[\w-]+", rest)) <= known | {"--help"}, (name, rest)
 
 

@@ -64,7 +64,7 @@ def open_sheets(
     looks = run_looks(session)
     choice = {"dataset": dataset, "scoring": scoring}
     sheets = []
-    for found in as_records(session.script(__package__, "sheets.sql", **choice)):
+    for found in [*as_records(session.script(__package__, "sheets.sql", **choice))]:
         by_rank = boards.get((found["dataset"], found["scoring"]), {None: []})
         ranks = [rank for rank in (None, *RANKS) if rank in by_rank]
         first = "species" if "species" in ranks else ranks[-1]

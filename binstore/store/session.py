@@ -50,9 +50,7 @@ class Session:
 
     def stream(self, sql: str, /, **values: object) -> Iterator[Record]:
         """Yield records one by one. No other SQL may run until the last."""
-        result = self.run(sql, **values)
-        names = [column[0] for column in result.description]
-        return (dict(zip(names, row, strict=True)) for row in iter(result.fetchone, None))
+        return as_records(self.run(sql, **values))
 
     def arrays(self, sql: str, /, **values: object) -> dict[str, Any]:
         """Return each column as a numpy array."""
@@ -115,6 +113,11 @@ class Session:
                     dataset=None if what == "dataset" else names.get("dataset"),
                 )
                 require_known(what, name, known)
+
+
+def as_records(result: duckdb.DuckDBPyConnection | duckdb.DuckDBPyRelation) -> Iterator[Record]:
+    names = [column[0] for column in result.description]
+    return (dict(zip(names, row, strict=True)) for row in iter(result.fetchone, None))
 
 
 def literal(text: str | Path) -> str:

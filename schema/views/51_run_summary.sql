@@ -11,7 +11,7 @@ WITH attempts AS (
         favg(wall_seconds) AS wall_seconds,
         favg(cpu_seconds) AS cpu_seconds,
         max(memory_mib) AS memory_mib
-    FROM runs
+    FROM main.runs
     SEMI JOIN (FROM _store.named_binning WHERE role = 'truth') USING (dataset, sample)
     GROUP BY dataset, run
 ),
@@ -30,7 +30,7 @@ SELECT
     parent, wall_seconds, cpu_seconds, memory_mib,
     means.* EXCLUDE (dataset, scoring, taxon_rank, run)
 FROM (SELECT DISTINCT dataset, scoring, taxon_rank, run FROM _store.ranking) AS ranked
-JOIN datasets USING (dataset)
+JOIN main.datasets USING (dataset)
 JOIN attempts USING (dataset, run)
 LEFT JOIN means
     ON (means.dataset, means.scoring, means.run) = (ranked.dataset, ranked.scoring, ranked.run)
