@@ -37,7 +37,18 @@ def _beside_amber(
     if bench.amber:
         script = Path(__file__).with_name("amber_scores.py")
         scoring = timed([bench.peer_python, script, bench.work / "amber.tsv", truth, *runs])
-        whole = timed([bench.amber, "-g", truth, "--skip_gs", "-o", bench.work / "amber", *runs])
+        whole = timed(
+            [
+                bench.peer_python,
+                bench.amber,
+                "-g",
+                truth,
+                "--skip_gs",
+                "-o",
+                bench.work / "amber",
+                *runs,
+            ]
+        )
     ours = timed(ingest, repeats=repeats, before=bench.start_afresh)
     yield Row(f"{job}: ingest", ours, "AMBER, to load and score", scoring)
     ours = timed(ingest, report, repeats=repeats, before=bench.start_afresh)

@@ -29,7 +29,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         copy.chmod(0o755)  # AMBER writes a cache into it.
         runs = sorted((data / "taxa/runs").iterdir())
         options = "-g", truth, "--ncbi_dir", copy, "--skip_gs", "-o", bench.work / "amber"
-        theirs = timed([bench.amber, bench.amber.with_name("amber.py"), *options, *runs])
+        theirs = timed([bench.peer_python, bench.amber, *options, *runs])
     yield Row("5 taxonomic runs of 35,000 contigs, files to page", ours, "AMBER", theirs)
 
     if bench.full:

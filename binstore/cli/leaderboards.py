@@ -3,7 +3,7 @@
 import click
 
 from binstore.cli.messages import printable, say
-from binstore.cli.tables import print_table, show
+from binstore.cli.tables import MAX_ROWS, print_table, show
 from binstore.query import FILE_FORMATS
 from binstore.ranking import select_leaderboard
 from binstore.ranking.markup import MARKUPS
@@ -17,7 +17,16 @@ def print_leaderboard(store: Store, output_format: str, **choice: str | None) ->
         if output_format in FILE_FORMATS:
             show(session, session.connection.table("chosen"), output_format)
             return
-        tables = summaries(session.records("FROM chosen"))
+        rows = session.records(
+            """FROM chosen
+            QUALIFY row_number() OVER (PARTITION BY dataset, scoring, taxon_rank ORDER BY rowid)
+                <= $n
+            ORDER BY rowid""",
+            n=MAX_ROWS,
+        )
+        if len(rows) < session.value("SELECT count(*) FROM chosen"):
+            say(f"These are the best {MAX_ROWS:,} runs. For all of them, add --format tsv.")
+    tables = summaries(rows)
     if not tables:
         say(
             "There is nothing to rank: no run has a truth. Add one with ingest --truth, or compare."

@@ -11,6 +11,7 @@ from binstore.formats import folder
 from binstore.formats.catalog import COMPRESSED
 from binstore.formats.chunks import Chunk
 from binstore.formats.delimited import read_records
+from binstore.formats.text import unreadable
 from binstore.ingest.patterns import Match, expand, fill, is_pattern, split_label
 
 _EXTENSION = re.compile(rf"(\.[A-Za-z]\w{{1,6}})??{COMPRESSED}$")
@@ -46,7 +47,7 @@ class Finder:
         self.samples = {*known_samples, *chosen}
         self.sources: list[Source] = []
         self.errors: list[BinstoreError] = []
-        self._taken: set[Path] = set()
+        self._taken: set[tuple[int, int]] = set()
 
     def add(self, role: str, text: str, label: str | None = None) -> None:
         """Add a PATH, a pattern, or for a run LABEL=PATH."""
@@ -55,29 +56,29 @@ class Finder:
                 label, text = split_label(text)
             matches = expand(text, self.samples)
             if role == "run":
-                matches = [match for match in matches if match.path.resolve() not in self._taken]
+                matches = [match for match in matches if _file_id(match.path) not in self._taken]
                 if not matches and not is_pattern(text) and label:
                     raise InputError(text, None, "the truth cannot also be a run", "Copy the file.")
         except BinstoreError as error:
             self.errors.append(error)
             return
+        is_starred = "*" in text and is_pattern(text)
         for values, paths in _group(matches, text if role != "contigs" else ""):
             if not self._is_chosen(values, text):
                 continue
-            default = _default_label(text, paths[0], values)
-            values = {"run": label or default, **values}
+            values = {"run": label or _default_label(text, paths[0], values), **values}
             if label and label != values["run"]:
                 values["run"] = label.replace("{run}", values["run"])
-            self._add(role, paths, values, is_pattern(text) and "*" in text, bool(label))
+            self._add(role, paths, values, is_starred, bool(label))
 
     def add_sheet(self, sheet: Path) -> None:
         """Add the runs of a sample sheet, whose paths are relative to it."""
-        self._taken.add(sheet.resolve())
         columns = {name: name for name in ("sample", "tool", "version", "status")}
         try:
             rows = read_records(sheet, {"run": "run", "path": "path"}, columns)
             if not rows:
                 raise InputError(sheet, None, "the sheet lists no run", "Add a row for each.")
+            self._taken.add(_file_id(sheet))
         except BinstoreError as error:
             self.errors.append(error)
             return
@@ -105,7 +106,7 @@ class Finder:
         except InputError as error:
             raise BinstoreError(error.cause, "Paths are relative to the sheet.") from error
         for found, paths in _group(matches, text):
-            if paths[0].resolve() not in self._taken and self._is_chosen(values | found, path):
+            if _file_id(paths[0]) not in self._taken and self._is_chosen(values | found, path):
                 self._add("run", paths, values | found, "*" in path and is_pattern(text), True)
 
     def _add(
@@ -117,7 +118,9 @@ class Finder:
         elif role != "contigs" and path.is_dir():
             entries = [entry for entry in sorted(path.iterdir()) if not entry.name.startswith(".")]
             try:
-                files, is_file_per_bin = folder.result_files(path, self._untaken(path, entries))
+                # The assembly and the truth may lie among the bins.
+                entries = [entry for entry in entries if _file_id(entry) not in self._taken]
+                files, is_file_per_bin = folder.result_files(path, entries)
             except BinstoreError as error:
                 self.errors.append(error)
                 return
@@ -127,7 +130,7 @@ class Finder:
             replace(source, files=files, is_file_per_bin=is_file_per_bin, is_labelled=labelled)
         )
         if role != "run":
-            self._taken.update(path.resolve() for path in paths)
+            self._taken.update(map(_file_id, paths))
             self.samples.update(filter(None, [source.sample]))
 
     def _is_chosen(self, values: Mapping[str, str], path: str) -> bool:
@@ -138,15 +141,6 @@ class Finder:
             raise InputError(path, None, "nothing says which of the samples this is", fix)
         return True
 
-    def _untaken(self, parent: Path, entries: list[Path]) -> list[Path]:
-        """Leave out the assembly and the truth, which may lie among the bins."""
-        home = parent.resolve()
-        return [
-            entry
-            for entry in entries
-            if (entry.resolve() if entry.is_symlink() else home / entry.name) not in self._taken
-        ]
-
     def _source(self, role: str, path: Path, values: Mapping[str, str]) -> Source:
         rest = dict(values)
         sample, run = rest.pop("sample", min(self.chosen, default=None)), rest.pop("run")
@@ -156,6 +150,15 @@ class Finder:
         return Source(
             role, path, sample=sample, run=run, tool=tool, version=version, parameters=rest
         )
+
+
+def _file_id(path: Path) -> tuple[int, int]:
+    """Identify a file under any of its names."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise unreadable(path, error) from error
+    return status.st_dev, status.st_ino
 
 
 def _group(matches: list[Match], pattern: str) -> list[tuple[dict[str, str], list[Path]]]:

@@ -22,16 +22,18 @@ class Identity(NamedTuple):
 
 def identify(sources: Sequence[Source], reading: Reading) -> dict[Source, Identity]:
     files = {path for source in sources for path in source.files}
-    large = [path for path in files if path.is_file() and path.stat().st_size > _WORTH_A_THREAD]
+    large = [path for path in files if path.stat().st_size > _WORTH_A_THREAD]
     with ThreadPoolExecutor(4) as pool:
         hashes = dict(zip(large, pool.map(sha256, large), strict=True))
     hashes |= {path: sha256(path) for path in files - hashes.keys()}
+
+    choices = {role: repr(reading.bearing_on(role)) for role in {source.role for source in sources}}
 
     def identity(source: Source) -> Identity:
         listing = "".join(f"{hashes[path]}  {path.name}\n" for path in source.files)
         is_one_file = len(source.files) == 1 and not source.is_file_per_bin
         content = hashes[source.files[0]] if is_one_file else _hash(listing)
-        options = reading.bearing_on(source.role)
+        options = choices[source.role]
         facts = listing, source.role, source.sample, source.run, source.failed, options
         return Identity(
             content if source.files else None,

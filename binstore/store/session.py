@@ -1,5 +1,6 @@
 """Running SQL on an open database."""
 
+import glob
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.resources import files
@@ -62,12 +63,17 @@ class Session:
             return
         columns = self.run(f"FROM {table} LIMIT 0").description
         types = {name: str(kind) for name, kind, *_ in columns}
-        # One JSON value is a hundred times faster than binding row by row, and needs no pandas.
+        # A JSON file is a hundred times faster than binding row by row, and needs no pandas.
+        file = self.scratch / "records.jsonl"
+        encode = json.JSONEncoder(default=str).encode
+        with file.open("w") as out:
+            out.writelines(f"{encode(record)}\n" for record in records)
         self.run(
-            f"""INSERT INTO {table} BY NAME
-            SELECT unnest(from_json_strict($records, $shape), max_depth := 2)""",
-            records=json.dumps(records, default=str),
-            shape=json.dumps([{name: types[name] for name in records[0]}]),
+            f"""INSERT INTO {table} BY NAME FROM read_json(
+                $file, columns = $columns, format = 'newline_delimited',
+                hive_partitioning = false)""",
+            file=glob.escape(str(file)),
+            columns={name: types[name] for name in records[0]},
         )
 
     def update(
@@ -115,7 +121,7 @@ class Session:
                 require_known(what, name, known)
 
 
-def as_records(result: duckdb.DuckDBPyConnection | duckdb.DuckDBPyRelation) -> Iterator[Record]:
+def as_records(result: duckdb.DuckDBPyConnection) -> Iterator[Record]:
     names = [column[0] for column in result.description]
     return (dict(zip(names, row, strict=True)) for row in iter(result.fetchone, None))
 
