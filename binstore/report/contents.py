@@ -72,7 +72,7 @@ _ERRORS = [
 ]
 
 _SAMPLES = [
-    Figure("samples-spread", "Spread over the samples", _BOXES, runs.sample_spread,
+    Figure("samples-spread", "Spread over the finished samples", _BOXES, runs.sample_spread,
            query_file("spread"), applies=_has_samples, wide=True,
            blanks={"value": "{metric}", "source": "_store.ranked_score",
                    "condition": "taxon_rank IS NOT DISTINCT FROM $taxon_rank"}),
@@ -113,6 +113,8 @@ _TAXA = [
     Figure("taxa-map", "Which run found which taxon",
            "The share of each taxon's bp that a run assigns to it.",
            taxa.taxa_map, kinds=_TAXON, wide=True),
+    Figure("unknown-ids", "Ids that the taxonomy lacks",
+           "Contigs with such an id count as unassigned.", kinds=_TAXON, wide=True),
 ]
 
 _BINS = [
@@ -150,7 +152,7 @@ _AGREEMENT = [
            kinds=kinds, applies=_always, wide=True, blanks={"value": metric})
     for kinds, metric, caption in [
         (_GENOME, "ari_seq", "ARI of the contigs that both runs bin. Darker is more alike."),
-        (_PLASMID, "dissimilarity", "Mean dissimilarity of each pair of runs. Darker is more alike."),
+        (_PLASMID, "dissimilarity", "Mean dissimilarity of two runs. Darker is more alike."),
     ]
 ]
 
@@ -168,7 +170,8 @@ _COSTS = [
 
 PROVENANCE = [
     Figure("versions", "Tools, versions and parameters", "", applies=_always, wide=True),
-    Figure("inputs", "Input files", "Check a file against its hash with sha256sum.",
+    Figure("settings", "Settings of the scorings", "", applies=_always, wide=True),
+    Figure("inputs", "Inputs", "The hash of a single file is the one that sha256sum gives.",
            applies=_always, wide=True),
 ]
 # fmt: on

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from binstore.metrics.catalog import METRICS, RANK_SUM, RANK_SUM_OF, Metric
-from binstore.ranking.summary import BESIDE, bound, number
-from binstore.report.sheets import Sheet
+from binstore.ranking.summary import BESIDE, number
+from binstore.report.sheets import Sheet, doubt_sign
 from binstore.store import Record
 
 _RANK_SUM = Metric(
@@ -36,7 +36,7 @@ class Column(NamedTuple):
         name = self.metric.metric
         if (value := row[field or name]) is None:
             return ""
-        mark = bound(row, name).replace("<=", "≤") if field in (None, "score") else ""
+        mark = doubt_sign(name) if row["proven"] is False else ""
         return mark + number(value, name, self.is_mean or name.endswith("_seconds"))
 
     def percent(self, value: float | None) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from binstore.metrics.catalog import DEFAULT_RANKING
 from binstore.report.charts.parts import Spec, specification
 from binstore.report.contents import PROVENANCE, SECTIONS
 from binstore.report.custom import UserSection
@@ -78,7 +79,10 @@ class Page:
 
     def _leaderboard(self, sheet: Sheet) -> Panel:
         rows = [[*map(plain, row.values())] for row in sheet.board]
-        table = Table([*sheet.board[0]], rows, filled(_LEADERBOARD, sheet.values))
+        sql, metric = filled(_LEADERBOARD, sheet.values), sheet.board[0]["metric"]
+        if metric != DEFAULT_RANKING[sheet.kind]:
+            sql += f"\n-- Ranked anew, as by: binstore leaderboard --rank-by {metric}"
+        table = Table([*sheet.board[0]], rows, sql)
         return self._panel(Figure("leaderboard", "Leaderboard", ""), _without_empty_columns(table))
 
     def _panels(self, sheet: Sheet, figures: list[Figure]) -> Iterator[Panel]:

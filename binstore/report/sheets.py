@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from binstore.metrics.catalog import DEFAULT_RANKING, METRICS, Metric
 from binstore.ranking import select_leaderboard
+from binstore.ranking.summary import bound
 from binstore.report.looks import Look, run_looks
 from binstore.store import Record, Session
 from binstore.store.session import as_records
@@ -46,6 +47,11 @@ class Sheet:
         return names | {"runs": sorted(self.looks), "sample": None, "bin": None}
 
 
+def doubt_sign(metric: str) -> str:
+    """Give the mark for a value from an unproven matching, if the metric depends on one."""
+    return bound({"proven": False}, metric).replace("<=", "≤")
+
+
 def open_sheets(
     session: Session,
     dataset: str | None = None,
@@ -54,11 +60,17 @@ def open_sheets(
     taxon_rank: str | None = None,
 ) -> list[Sheet]:
     """List the sheets. From here on, ``leaderboard`` is a table that holds just their rows."""
-    select_leaderboard(session, dataset, scoring, rank_by, taxon_rank)
+    select_leaderboard(session, dataset, scoring, taxon_rank=taxon_rank)
     # It hides the view, which would be worked out again for every chart.
     session.run("ALTER TABLE chosen RENAME TO leaderboard")
+    if rank_by:  # A dataset of a kind that lacks the metric keeps its ranking.
+        select_leaderboard(session, rank_by=rank_by)
+        session.run(
+            """DELETE FROM leaderboard WHERE dataset IN (SELECT dataset FROM chosen);
+            INSERT INTO leaderboard BY NAME FROM chosen"""
+        )
     boards: dict[tuple[str, str], dict[str | None, list[Record]]] = {}
-    for row in session.records("FROM leaderboard"):
+    for row in session.records("FROM leaderboard ORDER BY rank, run"):
         by_rank = boards.setdefault((row["dataset"], row["scoring"]), {})
         by_rank.setdefault(row["taxon_rank"], []).append(row)
     looks = run_looks(session)

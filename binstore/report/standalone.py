@@ -90,12 +90,13 @@ def chart_spec(
     chosen = [run] if run and "run" not in figure.picks else []
     about = [sheet.dataset, *[sheet.scoring] * (sheet.scoring != "default"), *picked]
     about += [sheet.taxon_rank] if sheet.taxon_rank and "taxon_rank" not in table.columns else []
-    return specification(sheet, drawn, chosen) | {
+    width = max(640 if figure.wide else 440, drawn.get("usermeta", {}).get("minWidth", 0))
+    width = min(width, drawn.get("usermeta", {}).get("maxWidth", width))
+    return specification(sheet, {"width": width} | drawn, chosen) | {
         "title": {
             "text": figure.title,
             "subtitle": [", ".join(about), *filter(None, [table.note])],
         },
-        "width": max(640 if figure.wide else 440, drawn.get("usermeta", {}).get("minWidth", 0)),
         "config": CONFIG,
         "datasets": {"rows": table.records()},
     }

@@ -19,30 +19,28 @@ function pickedRecords(figure) {
   return rows.map((row) => Object.fromEntries(columns.map((name, n) => [name, row[n]])));
 }
 
-/** Fit a chart to its box, within the bounds that it asks for. Facets keep their own size. */
-function size(spec, rows, width, labelRoom) {
-  if (spec.facet) return {};
+/** Fit a chart to its box, within the bounds that it asks for. One with a width keeps it. */
+function size(spec, rows, room) {
+  if (spec.width) return {};
   const { minWidth = 0, maxWidth = Infinity } = spec.usermeta ?? {};
-  const margin = 7 * labelRoom;
+  const margin = Math.min(room / 3, 200); // For the labels of the rows.
   const { step } = spec.height;
   return {
-    width: Math.max(Math.min(width - 16, maxWidth + margin), minWidth && minWidth + margin),
+    width: Math.max(Math.min(room - 16, maxWidth + margin), minWidth && minWidth + margin),
     height: step ? step * new Set(rows.map((row) => row[spec.encoding.y.field])).size : spec.height,
     autosize: { type: "fit-x", contains: "padding" },
   };
 }
 
-function completedSpec(figure, width) {
+function completedSpec(figure, room) {
   const spec = JSON.parse(figure.querySelector("script").textContent);
   const rows = pickedRecords(figure);
-  const values = { chosen: state.chosen, label_room: width < 400 ? 16 : width < 700 ? 22 : 30 };
-  return {
-    ...spec,
-    ...size(spec, rows, width, values.label_room),
-    params: spec.params.map(({ name, value }) => ({ name, value: values[name] ?? value })),
-    datasets: { rows },
-  };
+  const values = { chosen: state.chosen, room };
+  for (const param of spec.params) if (param.name in values) param.value = values[param.name];
+  return { ...spec, ...size(spec, rows, room), datasets: { rows } };
 }
+
+const highlight = (view) => view?.signal("chosen", state.chosen).resize().runAsync();
 
 async function draw(figure) {
   const box = figure.querySelector(".chart");
@@ -52,6 +50,7 @@ async function draw(figure) {
 
   const holder = document.createElement("div");
   const options = { actions: false, renderer: "svg", config: json("chart-config") };
+  const { chosen } = state;
   const result = await vegaEmbed(holder, completedSpec(figure, chart.width), options);
   chart.view = result.view;
   chart.view.addEventListener("click", (_, item) => {
@@ -60,8 +59,7 @@ async function draw(figure) {
   });
   box.replaceChildren(holder);
   box.style.minHeight = "";
-  await chart.view.signal("chosen", state.chosen).runAsync();
-  figure.dataset.drawn = "";
+  if (state.chosen !== chosen) await highlight(chart.view);
 }
 
 function nextToDraw() {
@@ -103,7 +101,7 @@ function pick(menu, name) {
 function highlightCharts() {
   for (const figure of all("article:not([hidden]) figure:has(.chart)")) {
     const menu = figure.querySelector(".picks [name=run]");
-    if (!menu) drawn.get(figure)?.view?.signal("chosen", state.chosen).runAsync();
+    if (!menu) highlight(drawn.get(figure)?.view);
     else if (state.chosen.length) pick(menu, state.chosen.at(-1));
   }
   drawCharts();

@@ -1,15 +1,17 @@
 """Forms of chart that several figures take."""
 
+from itertools import accumulate
+
 from binstore.report.charts.parts import (
     BLUES,
     FAINT,
     INK,
     MUTED,
     Spec,
+    doubt,
     emphasis,
     keyed_glyph,
     layer,
-    name,
     number,
     run_colour,
     run_rows,
@@ -34,13 +36,15 @@ def spread(sheet: Sheet, title: str, scale: Spec) -> Spec:
     )
 
 
-def heat(field: str, palest: float, darkest: float, title: str | None = None) -> list[Spec]:
+def heat(
+    field: str, metric: str, palest: float, darkest: float, title: str | None = None
+) -> list[Spec]:
     """Make two layers: shaded cells, and their numbers. Only a title brings a legend."""
     scale = {"domain": [palest, darkest], "range": BLUES, "interpolate": "rgb", "clamp": True}
     legend = {"format": ",.2f", "titleOrient": "left"} if title else None
     shade = {"color": number(field, title, scale=scale, legend=legend)}
     ink = f"luminance(scale('color', datum.{field})) < 0.24 ? 'white' : '{INK}'"
-    text = f"(datum.proven === false ? '≤' : '') + format(datum.{field}, ',.2f')"
+    text = f"{doubt(metric)} + format(datum.{field}, ',.2f')"
     return [
         layer("rect", shade, f"isValid(datum.{field})", stroke="white"),
         layer("text", {}, text={"expr": text}, color={"expr": ink}, fontSize=10),
@@ -52,11 +56,7 @@ def run_lines(sheet: Sheet, x: Spec, y: Spec) -> Spec:
     opacity = emphasis(0.16)
     opacity["condition"].append({"test": "indexof(leading, datum.run) >= 0", "value": 1})
     glyph = keyed_glyph(sheet)
-    tooltip = [
-        name("run", "run"),
-        {key: x[key] for key in ("field", "type")},
-        y | {"format": ".3f"},
-    ]
+    tooltip = tips("run", x["field"], **{y["field"]: ".3f"})
     return {
         "height": 280,
         "encoding": {"x": x, "y": y, "opacity": opacity},
@@ -74,14 +74,18 @@ def stacked(sheet: Sheet, total: Spec, parts: Spec, label: str, tooltip: list[Sp
     ends = layer(
         "text", {"x": {"field": "total"}}, text={"expr": label}, align="left", dx=5, color=MUTED
     )
-    return run_rows(sheet, total, in_parts(bars, order), ends)
+    return run_rows(sheet, total, in_parts(bars, "x", order), ends)
 
 
-def in_parts(bars: Spec, columns: list[str]) -> Spec:
-    """Stack columns of a row, in their order, as the fields ``part`` and ``amount``."""
+def in_parts(bars: Spec, channel: str, columns: list[str]) -> Spec:
+    """Stack columns of a row in their order. Each is a ``part`` that reaches up to ``amount``."""
+    # Vega's own stacking fails on names such as "constructor".
+    sums = accumulate((f" + datum.{column}" for column in columns), initial="0")
+    ends, place = f"[{', '.join(sums)}]", f"indexof({columns}, datum.part)"
     steps = [
-        {"fold": columns, "as": ["part", "amount"]},
-        {"calculate": f"indexof({columns}, datum.part)", "as": "part_order"},
+        {"fold": columns, "as": ["part", "size"]},
+        {"calculate": f"{ends}[{place}]", "as": "start"},
+        {"calculate": "datum.start + datum.size", "as": "amount"},
     ]
-    encoding = bars["encoding"] | {"order": {"field": "part_order"}}
+    encoding = bars["encoding"] | {f"{channel}2": {"field": "start"}}
     return bars | {"transform": steps, "encoding": encoding}

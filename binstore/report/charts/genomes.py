@@ -71,11 +71,12 @@ def recovery_map(sheet: Sheet, table: Table) -> Spec:
         "medium, one tool": PALE_WARM,
     }
     cells = {"color": classes("found", qualities), "tooltip": tips("genome", "run", "found")}
-    return run_rows(
+    chart = run_rows(
         sheet,
         ordered("genome", "place", "Genomes, most often recovered first", axis=crowded(n_genomes)),
         layer("rect", cells, stroke="white", strokeWidth=0.6 if n_genomes <= 200 else 0),
     )
+    return in_columns(chart, n_genomes, 0, 50)
 
 
 def by_size(sheet: Sheet, _: Table) -> Spec:
@@ -103,7 +104,7 @@ def _completeness_along(sheet: Sheet, field: str, title: str) -> Spec:
 
 
 def bin_scatter(sheet: Sheet, _: Table) -> Spec:
-    size = number("size_bp", "Bin size (bp)", scale={"range": [10, 420], "zero": False})
+    size = number("size_bp", "Bin size (bp)", scale={"range": [10, 420]})
     size["legend"] = bp_legend(tickCount=3, symbolFillColor=MUTED, titleOrient="left")
     tooltip = tips("sample", "bin", "genome", size_bp=",", purity_bp=".3f", completeness_bp=".3f")
     dots = {"color": run_colour(sheet), "size": size, "tooltip": tooltip}
@@ -117,7 +118,7 @@ def bin_scatter(sheet: Sheet, _: Table) -> Spec:
         },
         "layer": [
             zones | {"data": {"values": corners}},
-            layer("circle", dots, opacity=0.5, stroke="white", strokeWidth=0.5),
+            layer("circle", dots, opacity=0.45),
         ],
     }
 

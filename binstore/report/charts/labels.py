@@ -48,17 +48,19 @@ def place(
     for n, (text, x, y) in enumerate(points):
         others = taken[:n] + taken[n + 1 :]
         for spot in spots:
-            box = _box(text, x, y, spot)
-            is_inside = box.left >= 0 and box.right <= width and -8 <= box.top <= height - _HEIGHT
-            if is_inside and not any(map(box.meets, others)):
-                taken.append(box)
+            area = box(text, x, y, spot)
+            is_inside = (
+                area.left >= 0 and area.right <= width and -8 <= area.top <= height - _HEIGHT
+            )
+            if is_inside and not any(map(area.meets, others)):
+                taken.append(area)
                 yield spot
                 break
         else:
             yield None
 
 
-def _box(text: str, x: float, y: float, spot: Spot) -> Box:
+def box(text: str, x: float, y: float, spot: Spot) -> Box:
     width = sum(map(_width, text[:MAX_CHARACTERS])) + 2
     left = x + spot.dx - width * {"left": 0, "center": 0.5, "right": 1}[spot.align]
     return Box(left, y + spot.dy - _HEIGHT / 2, left + width, y + spot.dy + _HEIGHT / 2)

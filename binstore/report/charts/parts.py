@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from binstore.report.sheets import Sheet
+from binstore.report.sheets import Sheet, doubt_sign
 
 Spec = dict[str, Any]
 
@@ -46,8 +46,12 @@ CONFIG = {
 def specification(sheet: Sheet, chart: Spec, chosen: Sequence[str] = ()) -> Spec:
     """Complete a chart with its data's name and the parameters that its expressions use."""
     leading = sheet.runs if len(sheet.runs) <= FEW_RUNS else sheet.runs[:5]
-    values = {"chosen": [*chosen], "leading": leading, "label_room": 30}
-    parameters = [{"name": name, "value": value} for name, value in values.items()]
+    parameters = [
+        {"name": "chosen", "value": [*chosen]},
+        {"name": "leading", "value": leading},
+        {"name": "room", "value": 720},  # Pixels across. Unlike width, the layout never changes it.
+        {"name": "label_room", "expr": "room < 400 ? 16 : room < 700 ? 22 : 30"},
+    ]
     return {"data": {"name": "rows"}, "params": parameters} | chart
 
 
@@ -80,6 +84,7 @@ def crowded(n_columns: int) -> Spec:
         "labelAngle": angle,
         "labelOverlap": angle == -90,
         "labelFontSize": 10,
+        "labelSeparation": 2,
     }
 
 
@@ -90,7 +95,7 @@ def classes(field: str, colours: Mapping[str, str]) -> Spec:
 
 
 def _wrapping(n_characters: int) -> Spec:
-    return {"columns": {"expr": f"max(2, floor(width / {28 + 6 * n_characters}))"}}
+    return {"columns": {"expr": f"max(2, floor(0.8 * room / {28 + 6 * n_characters}))"}}
 
 
 def tips(*names: str, **numbers: str) -> list[Spec]:
@@ -138,10 +143,14 @@ def emphasis(usual: float = 1, field: str = "run") -> Spec:
     return {"condition": [is_chosen, {"test": "length(chosen) > 0", "value": 0.15}], "value": usual}
 
 
-def unproven_signs(where: str = "true", encoding: Spec | None = None, **offset: int) -> Spec:
-    """Mark the dissimilarities that are only upper bounds."""
-    shown = f"datum.proven === false && {where}"
-    return layer("text", encoding or {}, shown, text="≤", color=WARM, fontWeight="bold", **offset)
+def doubt(metric: str) -> str:
+    """Give an expression for the mark that a row's value of the metric needs if it is unproven."""
+    return f"(datum.proven === false ? '{doubt_sign(metric)}' : '')"
+
+
+def doubt_signs(metric: str, encoding: Spec | None = None, **style: Any) -> Spec:
+    text = {"expr": doubt(metric)}
+    return layer("text", encoding or {}, doubt(metric), text=text, color=WARM, **style)
 
 
 def run_rows(sheet: Sheet, x: Spec, *layers: Spec) -> Spec:

@@ -5,18 +5,19 @@ from binstore.report.charts.parts import (
     FEATURED,
     GRID,
     INK,
+    MUTED,
     Spec,
     classes,
     crowded,
+    doubt,
+    doubt_signs,
     emphasis,
     fraction,
     keyed_glyph,
     layer,
-    name,
     number,
     ordered,
     tips,
-    unproven_signs,
 )
 from binstore.report.charts.scatter import Axis, scatter
 from binstore.report.sheets import Sheet
@@ -24,7 +25,25 @@ from binstore.report.tables import Table
 
 _PARTS = {"splits": "#1f4e79", "joins": "#7fb2dc", "extra": "#e69f00", "missing": "#a9b0ba"}
 _COSTS = dict.fromkeys(_PARTS, ".3f")
-_TOTAL = "(datum.proven ? '' : '≤ ') + format(datum.total, '.3f')"
+_TOTAL = doubt("dissimilarity") + " + format(datum.total, '.3f')"
+_CHARGES = {"in place": "#d5ebe1", "split": _PARTS["splits"], "join": _PARTS["joins"]}
+_CHARGES |= {"split, join": "#882255", "extra": _PARTS["extra"], "missing": _PARTS["missing"]}
+
+# A row is a run and a bin, with a tab between them. Above its bins, a run has a row without one.
+_RUN_PLACE = f"indexof({FEATURED}, datum.run)"
+_UNDER_RUNS = [
+    {"filter": f"{_RUN_PLACE} >= 0"},
+    {"calculate": "[true, false]", "as": "is_heading"},
+    {"flatten": ["is_heading"]},
+    {"calculate": r"datum.run + '\t' + (datum.is_heading ? '' : datum.bin)", "as": "row"},
+    {"calculate": f"{_RUN_PLACE} * 1e6 + !datum.is_heading * datum.bin_place", "as": "row_place"},
+]
+_BIN, _RUN = r"split(datum.value, '\t')[1]", r"split(datum.value, '\t')[0]"
+_RUN_HEADINGS = {
+    "labelExpr": f"truncate({_BIN} || {_RUN}, label_room, 'center')",
+    "labelFontWeight": {"expr": f"{_BIN} ? 'normal' : 'bold'"},
+    "labelColor": {"expr": f"{_BIN} ? '{MUTED}' : '{INK}'"},
+}
 
 
 def errors_by_run(sheet: Sheet, _: Table) -> Spec:
@@ -37,18 +56,18 @@ def errors_by_run(sheet: Sheet, _: Table) -> Spec:
 def errors_by_sample(_: Sheet, table: Table) -> Spec:
     n_samples = len(set(table.column("sample")))
     tooltip = tips("sample", "proven", total=".3f", **_COSTS)
-    bars = {"y": fraction("amount", "Dissimilarity"), "color": classes("part", _PARTS)}
-    bounds = {"y": fraction("total", "Dissimilarity")}
+    scale = {"domain": [0, max(table.column("total")) or 1]}  # The same for every run.
     samples = ordered("sample", "place", "Samples, hardest first", axis=crowded(n_samples))
     return {
         "height": 220,
         "encoding": {
             "x": samples | {"scale": {"paddingInner": 0.15 if n_samples <= 150 else 0}},
+            "y": number("amount", "Dissimilarity", scale=scale),
             "tooltip": tooltip,
         },
         "layer": [
-            in_parts(layer("bar", bars), [*_PARTS]),
-            unproven_signs(encoding=bounds, dy=-7),
+            in_parts(layer("bar", {"color": classes("part", _PARTS)}), "y", [*_PARTS]),
+            doubt_signs("dissimilarity", {"y": {"field": "total"}}, dy=-7),
         ],
     }
 
@@ -68,38 +87,34 @@ def f1_dissimilarity(sheet: Sheet, _: Table) -> Spec:
         },
         "layer": [
             layer("point", dots, filled=True, size=42),
-            unproven_signs(dx=-9),
+            doubt_signs("dissimilarity", dx=-9),
         ],
     }
 
 
-def one_sample(sheet: Sheet, _: Table) -> Spec:
+def one_sample(_sheet: Sheet, _table: Table) -> Spec:
     """Draw what each bin shares with each plasmid, coloured by the error that it is charged as."""
-    colours = {"in place": "#d5ebe1", "split": _PARTS["splits"], "join": _PARTS["joins"]}
-    colours |= {"split, join": "#882255", "extra": _PARTS["extra"], "missing": _PARTS["missing"]}
-    grid = {"grid": True, "gridColor": GRID, "tickBand": "extent"}
     is_dark = {"test": "indexof(datum.error, 'split') == 0", "value": "white"}
-    size = {"expr": "(datum.proven ? '' : '~') + format(datum.size_bp, '.3~s')"}
-    top = grid | {"orient": "top", "labelAngle": -30}
-    panel = {
+    size = {"expr": doubt("splits") + " + format(datum.size_bp, '.3~s')"}
+    top = {"orient": "top", "labelAngle": -30, "grid": True, "tickBand": "extent"}
+    cells = {
+        "x": ordered("plasmid", "plasmid_place", "True plasmids", axis=top),
+        "tooltip": tips("run", "bin", "plasmid", "error", "proven", size_bp=",", cost=".4f"),
+    }
+    fill = {"color": classes("error", _CHARGES)}
+    return {
         "width": {"step": 70},
         "height": {"step": 20},
-        "encoding": {
-            "x": ordered("plasmid", "plasmid_place", "True plasmids", axis=top),
-            "y": name("bin", sort=None, axis=grid),
-            "tooltip": tips("run", "bin", "plasmid", "error", "proven", size_bp=",", cost=".4f"),
-        },
+        "transform": _UNDER_RUNS,
+        "encoding": {"y": ordered("row", "row_place", axis=_RUN_HEADINGS)},
         "layer": [
-            layer("rect", {"color": classes("error", colours) | {"legend": {"columns": 3}}}),
-            layer("text", {"color": {"condition": is_dark, "value": INK}}, text=size),
+            layer("rule", {}, "datum.is_heading", color=GRID),
+            layer("rect", cells | fill, "!datum.is_heading", stroke="white"),
+            layer(
+                "text",
+                cells | {"color": {"condition": is_dark, "value": INK}},
+                "!datum.is_heading",
+                text=size,
+            ),
         ],
-    }
-    header = {"labelOrient": "top", "labelAnchor": "start", "labelAngle": 0, "labelPadding": 3}
-    header |= {"labelColor": INK, "labelFontSize": 12, "labelFontWeight": "bold"}
-    return {
-        "transform": [{"filter": f"indexof({FEATURED}, datum.run) >= 0"}],
-        "facet": {"row": name("run", sort=sheet.runs, header=header)},
-        "spec": panel,
-        "spacing": 10,
-        "resolve": {"scale": {"y": "independent"}},
     }

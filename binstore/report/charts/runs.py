@@ -9,7 +9,9 @@ from binstore.report.charts.parts import (
     INK,
     WARM,
     Spec,
+    classes,
     crowded,
+    doubt_signs,
     emphasis,
     in_columns,
     layer,
@@ -19,21 +21,23 @@ from binstore.report.charts.parts import (
     run_glyph,
     run_rows,
     tips,
-    unproven_signs,
 )
 from binstore.report.charts.scatter import Axis, scatter
-from binstore.report.sheets import Sheet
+from binstore.report.sheets import Sheet, doubt_sign
 from binstore.report.tables import Table
 
 
 def sample_spread(sheet: Sheet, _: Table) -> Spec:
-    return spread(sheet, sheet.metric.label, {"zero": False})
+    sign = doubt_sign(sheet.metric.metric)
+    is_unproven = sign and any(row["proven"] is False for row in sheet.board)
+    title = sheet.metric.label + (f" ({sign}: some are unproven)" if is_unproven else "")
+    return spread(sheet, title, {"zero": False})
 
 
 def sample_map(sheet: Sheet, table: Table) -> Spec:
-    n_samples = len(set(table.column("sample")))
+    n_samples, metric = len(set(table.column("sample"))), sheet.metric
     scores = [score for score in table.column("score") if score is not None] or [0]
-    cells, numbers = heat("score", min(scores), max(scores), sheet.metric.label)
+    cells, numbers = heat("score", metric.metric, min(scores), max(scores), metric.label)
     signs = "{failed: '\N{MULTIPLICATION SIGN}', missing: '?'}[datum.status]"
     has_room = f"width > {34 * n_samples}"
     chart = run_rows(
@@ -42,7 +46,7 @@ def sample_map(sheet: Sheet, table: Table) -> Spec:
         cells,
         numbers | {"transform": [{"filter": f"isValid(datum.score) && {has_room}"}]},
         layer("text", {}, signs, text={"expr": signs}, color=WARM, fontWeight="bold"),
-        unproven_signs(f"!({has_room})"),
+        doubt_signs(metric.metric, fillOpacity={"expr": f"{has_room} ? 0 : 1"}),
     )
     chart["encoding"]["tooltip"] = tips("sample", "run", "status", score=".3f")
     return in_columns(chart, n_samples, 0, 90)
@@ -51,7 +55,8 @@ def sample_map(sheet: Sheet, table: Table) -> Spec:
 def agreement(sheet: Sheet, table: Table) -> Spec:
     compared = set(table.column("run"))
     runs = [run for run in sheet.runs if run in compared]
-    is_distance = METRICS[table.column("metric")[0]].better == "lower"
+    metric = table.column("metric")[0]
+    least_alike = 1 if METRICS[metric].better == "lower" else 0
     chart = {
         "height": len(runs) * (36 if len(runs) <= FEW_RUNS else 22),
         "encoding": {
@@ -60,7 +65,7 @@ def agreement(sheet: Sheet, table: Table) -> Spec:
             "opacity": emphasis(),
             "tooltip": tips("run", "other_run", "proven", value=".3f", n_samples=","),
         },
-        "layer": heat("value", 1, 0) if is_distance else heat("value", 0, 1),
+        "layer": heat("value", metric, least_alike, 1 - least_alike),
     }
     return in_columns(chart, len(runs), 34, 80)
 
@@ -68,57 +73,69 @@ def agreement(sheet: Sheet, table: Table) -> Spec:
 def along_parameter(sheet: Sheet, table: Table) -> Spec:
     colour_of = {row["tool"]: sheet.looks[row["run"]].colour for row in table.records()}
     tools = name("tool", scale={"domain": [*colour_of], "range": [*colour_of.values()]})
-    band = {"y": {"field": "lowest"}, "y2": {"field": "highest"}, "fill": tools | {"legend": None}}
-    line = {"y": {"field": "mean"}, "stroke": tools | {"legend": {"columns": 3}}}
+    tools["legend"] = {"columns": 3, "symbolType": "stroke", "symbolStrokeWidth": 3}
+    band = {"y": {"field": "lowest"}, "y2": {"field": "highest"}, "fill": tools}
+    line = {"y": {"field": "mean"}, "stroke": tools}
+    scale = {"domain": [min(table.column("lowest")), max(table.column("highest"))], "nice": True}
     tooltip = tips("run", "tool", "value", "proven", score=".3f", mean=".3f")
     dots = run_glyph(sheet) | {"opacity": emphasis(), "tooltip": tooltip}
-    axis = {"labelAngle": 0, "labelOverlap": True, "title": {"expr": "data('rows')[0].parameter"}}
+    axis = {"labelAngle": 0, "labelOverlap": True, "title": _sole(table, "parameter")}
     return {
         "height": 280,
         "encoding": {
             "x": ordered("value", "place", axis=axis, scale={"type": "point", "padding": 0.2}),
-            "y": number("score", sheet.metric.label, scale={"zero": False}),
+            "y": number("score", sheet.metric.label, scale=scale),
         },
         "layer": [
             layer("area", band, opacity=0.13),
             layer("line", line, strokeWidth=2),
             layer("point", dots, filled=True, size=80),
-            unproven_signs(dx=-10),
+            doubt_signs(sheet.metric.metric, dx=-10),
         ],
     }
 
 
 def against_time(sheet: Sheet, table: Table) -> Spec:
-    seconds = Axis("wall_seconds", "Elapsed time (s)", is_log=True)
+    seconds = Axis("wall_seconds", cost="Elapsed time (s)")
     return scatter(sheet, table, seconds, Axis(sheet.metric.metric))
 
 
 def against_memory(sheet: Sheet, table: Table) -> Spec:
-    memory = Axis("memory_mib", "Peak memory (MiB)", is_log=True)
+    memory = Axis("memory_mib", cost="Peak memory (MiB)")
     return scatter(sheet, table, memory, Axis(sheet.metric.metric))
 
 
 def mad_histogram(_: Sheet, table: Table) -> Spec:
-    variables = ", ".join(sorted(set(table.column("variable"))))
-    bars = {"x2": {"field": "bar_high"}, "y2": {"datum": 0}}
-    bars["tooltip"] = tips(bar_low=",.4~r", bar_high=",.4~r", n_before=",", n_after=",")
-    stages = {"domain": ["Before", "After", "Cut"], "range": [FAINT, BLUES[2], WARM]}
-
-    def stage(label: str) -> Spec:
-        return {"color": {"datum": label, "scale": stages}}
-
-    def cut(field: str) -> Spec:
-        return layer("rule", stage("Cut") | {"x": {"field": field}}, strokeWidth=1.5)
-
-    def histogram(label: str, field: str) -> Spec:
-        count = {"y": number(field, "Contigs or reads", axis={"tickMinStep": 1, "format": ",d"})}
-        return layer("rect", bars | stage(label) | count, stroke="white", strokeWidth=0.5)
-
+    stages = classes("stage", {"before": FAINT, "after": BLUES[2], "cut": WARM})
+    x = number("bar_low", _sole(table, "variable"), scale={"zero": False})
+    bars = {
+        "x": x,
+        "x2": {"field": "bar_high"},
+        "y": number("count", "Contigs or reads", axis={"tickMinStep": 1, "format": ",d"}),
+        "y2": {"datum": 0},
+        "tooltip": tips(bar_low=",.4~r", bar_high=",.4~r", n_before=",", n_after=","),
+    }
+    counts = [
+        {"fold": ["n_before", "n_after"], "as": ["column", "count"]},
+        {"calculate": "slice(datum.column, 2)", "as": "stage"},
+    ]
+    cuts = [
+        {"fold": ["cut_low", "cut_high"]},
+        {"calculate": "isValid(datum.value) ? datum.value : datum.bar_low", "as": "at"},
+        {"calculate": "'cut'", "as": "stage"},
+    ]
+    is_cut = {"expr": "isValid(datum.value) ? 1 : 0"}
     return {
         "height": 240,
-        "encoding": {"x": number("bar_low", variables, scale={"zero": False})},
+        "encoding": {"color": stages},
         "layer": [
-            *(histogram("Before", "n_before"), histogram("After", "n_after")),
-            *(cut("cut_low"), cut("cut_high")),
+            layer("rect", bars, stroke="white", strokeWidth=0.5) | {"transform": counts},
+            layer("rule", {"x": x | {"field": "at"}}, opacity=is_cut) | {"transform": cuts},
         ],
     }
+
+
+def _sole(table: Table, column: str) -> str:
+    """Title an axis by a column's value, unless that depends on what the reader picks."""
+    first, *others = dict.fromkeys(table.column(column))
+    return f"Value of the {column}" if others else str(first)

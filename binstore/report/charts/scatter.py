@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from binstore.metrics.catalog import METRICS
 from binstore.report.charts.labels import CORNERS, MAX_CHARACTERS, SIDES, Spot, place
-from binstore.report.charts.parts import Spec, emphasis, layer, number, run_colour, run_glyph, tips
+from binstore.report.charts.parts import (
+    Spec,
+    doubt,
+    emphasis,
+    layer,
+    number,
+    run_colour,
+    run_glyph,
+    tips,
+)
 from binstore.report.sheets import Sheet
 from binstore.report.tables import Table
 from binstore.store import Record
@@ -20,10 +29,9 @@ _MAX_NAMED = 30
 
 class Axis(NamedTuple):
     field: str
-    title: str | None = None
-    """By default, the label of the metric."""
     error: str | None = None
-    is_log: bool = False
+    cost: str | None = None
+    """The title of a field that is no metric but a cost, which gets a log scale."""
 
 
 def scatter(sheet: Sheet, table: Table, x: Axis, y: Axis) -> Spec:
@@ -45,9 +53,13 @@ def scatter(sheet: Sheet, table: Table, x: Axis, y: Axis) -> Spec:
 
 
 def _position(axis: Axis, domain: list[float]) -> Spec:
-    scale = {"domain": domain, "type": "log" if axis.is_log else "linear", "nice": False}
-    ticks = {"axis": {"format": ",~r", "values": _log_ticks(*domain)}} if axis.is_log else {}
-    return number(axis.field, axis.title or METRICS[axis.field].label, scale=scale, **ticks)
+    scale = {"domain": domain, "type": "log" if axis.cost else "linear", "nice": False}
+    if axis.cost:
+        ticks: Spec = {"format": ",~r", "values": _log_ticks(*domain)}
+        return number(axis.field, axis.cost, scale=scale, axis=ticks)
+    metric = METRICS[axis.field]
+    ticks = {"labelExpr": "datum.value > 1.001 ? '' : datum.label"} if metric.maximum else {}
+    return number(axis.field, metric.label, scale=scale, axis=ticks)
 
 
 def _log_ticks(low: float, high: float) -> list[float]:
@@ -57,19 +69,17 @@ def _log_ticks(low: float, high: float) -> list[float]:
 
 
 def _domain(rows: list[Record], axis: Axis) -> list[float]:
-    """Frame the points and their error bars, with some room but within the metric's range."""
+    """Frame the points and their error bars, with room for a name above the highest."""
     ends = [
         row[axis.field] + side * (row.get(axis.error or "") or 0)
         for row in rows
         for side in (-1, 1)
     ]
     low, high = min(ends), max(ends)
-    if axis.is_log:
+    if axis.cost:
         return [low / 1.7, high * 1.7]
-    room = max(high - low, 0.1) * 0.1
-    known = METRICS[axis.field]
-    lowest = min(low, 0)
-    return [max(low - room, lowest), min(high + room, known.maximum or high + room)]
+    room = max(high - low, 0.1) * 0.08
+    return [max(low - room, min(low, 0)), high + room]
 
 
 def _error_bars(sheet: Sheet, channel: str, axis: Axis) -> Spec:
@@ -95,7 +105,7 @@ def _names(rows: list[Record], axes: tuple[Axis, Axis], domains: list[list[float
     )
     colour = "hcl(scale('color', datum.run))"
     style = {key: f"datum.{key}" for key in Spot._fields} | {
-        "text": f"truncate(datum.run, {MAX_CHARACTERS}, 'center') + datum.doubt",
+        "text": f"truncate(datum.run, {MAX_CHARACTERS}, 'center') + {doubt(axes[1].field)}",
         "color": f"hcl({colour}.h, {colour}.c, min({colour}.l, 42)) + ''",  # Dark enough to read.
     }
     names = layer("text", {}, shown, **{key: {"expr": expr} for key, expr in style.items()})
@@ -114,12 +124,11 @@ def _places(
     spots = place(points, width, _HEIGHT, CORNERS + SIDES if x.error else SIDES + CORNERS)
     for row, point, spot in zip_longest(rows, points, islice(spots, _MAX_NAMED)):
         inward = SIDES[point[1] > width / 2]
-        position = {key: row[key] for key in ("run", x.field, y.field)}
-        position["doubt"] = " ≤" if row.get("proven") is False else ""
+        position = {key: row.get(key) for key in ("run", x.field, y.field, "proven")}
         yield position | (spot or inward)._asdict() | {"fits": spot is not None}
 
 
 def _share(row: Record, axis: Axis, domain: list[float]) -> float:
     """Say how far along its axis a value lies, from 0 to 1."""
-    value, low, high = map(log10 if axis.is_log else float, (row[axis.field], *domain))
+    value, low, high = map(log10 if axis.cost else float, (row[axis.field], *domain))
     return (value - low) / (high - low)

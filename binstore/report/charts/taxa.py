@@ -18,7 +18,7 @@ def across_ranks(sheet: Sheet, table: Table) -> Spec:
 
 def taxa_map(sheet: Sheet, table: Table) -> Spec:
     names = ordered("taxon", "place", "True taxa, largest first", axis={"labelAngle": -40})
-    chart = run_rows(sheet, names, *heat("completeness_bp", 0, 1))
+    chart = run_rows(sheet, names, *heat("completeness_bp", "completeness_bp", 0, 1))
     tooltip = tips("taxon", "run", true_bp=",", completeness_bp=".3f", purity_bp=".3f")
     chart["encoding"]["tooltip"] = tooltip
     return in_columns(chart, max(table.column("place")), 28, 80)

@@ -2,7 +2,7 @@ WITH sized AS (
     SELECT
         run, sample, bin, genome, size_bp, purity_bp, completeness_bp,
         row_number() OVER (PARTITION BY run ORDER BY size_bp DESC, sample, bin) AS place,
-        least(2000, 22000 // len($runs)) AS n_shown
+        least(2000, 400 + 14000 // len($runs)) AS n_shown
     FROM bins
     WHERE dataset = $dataset AND scoring = $scoring AND run IN $runs AND quality IS NOT NULL
 )

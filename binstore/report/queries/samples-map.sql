@@ -14,7 +14,7 @@ placed AS (
 
 SELECT
     sample, place, run, score, proven,
-    CASE WHEN NOT proven THEN 'unproven' ELSE coalesce(status, 'missing') END AS status,
+    coalesce(status, 'missing') AS status,
     if(n_samples > 80, format('Shows the 80 hardest of {:,} samples.', n_samples), NULL) AS note
 FROM placed
 CROSS JOIN (SELECT unnest($runs) AS run)

@@ -1,7 +1,14 @@
--- A path among the parameters is cut down to its last part.
+-- Paths among the parameters are left out: whole values, quoted ones, and words with a slash.
 WITH described AS (
     SELECT *, array_to_string([
-        entry.key || '=' || regexp_replace(entry.value, '[^\s=,;]*[/\\]', '…/', 'g')
+        entry.key || '=' || if(
+            regexp_full_match(entry.value, '[\d./]*'),
+            entry.value,
+            regexp_replace(
+                entry.value,
+                '^[~.\w]?[.:]?[/\\].*|["''][^"'']*[/\\][^"'']*["'']|[^\s=]*[/\\]\S*', '(path)', 'g'
+            )
+        )
         FOR entry IN list_sort(map_entries(parameters))
     ], ', ') AS settings
     FROM runs
