@@ -37,13 +37,14 @@ def dump(store: Store, folder: str | PathLike[str]) -> list[Path]:
 def restore(store: Store, folder: str | PathLike[str]) -> None:
     """Create the database from a folder that ``dump`` wrote."""
     source = Path(folder).resolve()
+    files = {path.stem: Path(glob.escape(str(path))) for path in source.glob("*.parquet")}
     tables = {
-        path.stem: f"read_parquet({literal(glob.escape(str(path)))}, hive_partitioning = false)"
-        for path in source.glob("*.parquet")
+        name: f"read_parquet({literal(file)}, hive_partitioning = false)"
+        for name, file in files.items()
     }
     if "meta" not in tables:
         raise BinstoreError(f"{folder} is not a binstore dump", "Give a folder that `dump` wrote.")
-    with store.write(create=True, allow=[source, Path(glob.escape(str(source)))]) as session:
+    with store.write(create=True, allow=[source, *files.values()]) as session:
         if store.path.exists():
             fix = "Restore to a new file with --db, and then `merge` it."
             raise BinstoreError(f"{store.path} exists already", fix)

@@ -108,7 +108,7 @@ def test_compacting_gives_back_the_space_of_what_was_removed(small, write):
 
 
 def test_the_workflow_gives_what_one_ingest_gives(db, write):
-    for sample in ("s1", "it's {2}", "-s3"):
+    for sample in ("s1", "it's $2", "-s3"):
         write(f"in put/{sample}/truth.tsv", TRUTH)
         write(f"in put/{sample}/a.tsv", RUN)
     write("in put/s1/b.tsv", RUN + "c6\tz\n")
