@@ -14,6 +14,7 @@ from binstore.report.library import chart_library
 from binstore.report.outputs import require_replaceable, write_signed
 from binstore.report.page import Page
 from binstore.report.sheets import open_sheets
+from binstore.report.templates import render
 from binstore.store import Store
 
 AnyPath = str | PathLike[str]
@@ -36,8 +37,6 @@ def report(
     ``sections`` are files of one SQL query each, which become tables. A file in the folder
     ``templates`` takes the place of the built-in template of that name.
     """
-    from binstore.report.templates import render
-
     path = Path(output).expanduser()
     require_replaceable(path)
     queries = [sections] if isinstance(sections, str | PathLike) else sections

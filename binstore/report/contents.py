@@ -85,7 +85,8 @@ _SAMPLES = [
            wide=True),
     Figure("one-sample", "Which bins were split and joined",
            "Base pairs that each bin shares with each plasmid. A split is a part that must leave "
-           "its bin; a join is one that must be put with the rest of its plasmid.",
+           "its bin; a join is one that must be put with the rest of its plasmid. Shown for "
+           "the highlighted runs, or else the leading ones.",
            plasmids.one_sample, kinds=_PLASMID, picks=("sample",), wide=True),
 ]
 
@@ -120,7 +121,7 @@ _TAXA = [
 _BINS = [
     Figure("contents", "What each run binned", "Over all samples.",
            applies=lambda sheet: not sheet.board, wide=True),
-    Figure("bins", "Every bin of a run",
+    Figure("bins", "The bins of a run",
            "The shaded corners hold the bins of medium and of high quality.",
            genomes.bin_scatter, kinds=_GENOME, picks=("run",)),
     Figure("bin-purity", "Purity of the bins", _BOXES, genomes.bin_purity, query_file("spread"),

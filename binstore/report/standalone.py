@@ -85,21 +85,32 @@ def chart_spec(
         session.require(dataset=dataset, run=run, sample=sample)
         sheet, figure = _find(open_sheets(session, dataset, scoring, rank_by, taxon_rank), name)
         table, picked = _picked(session, sheet, figure, picks)
+    return _framed(sheet, figure, table, picked, [run] if run else [])
+
+
+def _framed(
+    sheet: Sheet, figure: Figure, table: Table, picked: list[str], chosen: list[str]
+) -> Spec:
+    """Give a chart what the page would: a title, a legend, a width and its data."""
     assert figure.draw
-    drawn = with_run_legend(figure.draw(sheet, table))
-    chosen = [run] if run and "run" not in figure.picks else []
-    about = [sheet.dataset, *[sheet.scoring] * (sheet.scoring != "default"), *picked]
-    about += [sheet.taxon_rank] if sheet.taxon_rank and "taxon_rank" not in table.columns else []
-    width = max(640 if figure.wide else 440, drawn.get("usermeta", {}).get("minWidth", 0))
-    width = min(width, drawn.get("usermeta", {}).get("maxWidth", width))
-    return specification(sheet, {"width": width} | drawn, chosen) | {
-        "title": {
-            "text": figure.title,
-            "subtitle": [", ".join(about), *filter(None, [table.note])],
-        },
+    shown = {*table.column("run")}
+    drawn = with_run_legend(figure.draw(sheet, table), [run for run in sheet.runs if run in shown])
+    bounds = drawn.get("usermeta", {})
+    width = max(640 if figure.wide else 440, bounds.get("minWidth", 0))
+    about = [
+        sheet.dataset,
+        sheet.scoring != "default" and f"scoring {sheet.scoring}",
+        "taxon_rank" not in table.columns and sheet.taxon_rank,
+        *picked,
+    ]
+    subtitle = [", ".join(dict.fromkeys(filter(None, about))), *filter(None, [table.note])]
+    frame = {
+        "title": {"text": figure.title, "subtitle": subtitle},
+        "width": min(width, bounds.get("maxWidth", width)),
         "config": CONFIG,
         "datasets": {"rows": table.records()},
     }
+    return frame | specification(sheet, drawn, chosen)
 
 
 def _find(sheets: list[Sheet], name: str) -> tuple[Sheet, Figure]:
@@ -134,7 +145,7 @@ def _picked(
             note(f"drawing the {what} {value!r}; there are others to choose")
         table = table.where(what, value)
         picked.append(value)
-    return table, [value for value in picked if value != sheet.dataset]
+    return table, picked
 
 
 def _nothing_to_draw(name: str) -> BinstoreError:

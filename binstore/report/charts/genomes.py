@@ -105,7 +105,7 @@ def _completeness_along(sheet: Sheet, field: str, title: str) -> Spec:
 
 def bin_scatter(sheet: Sheet, _: Table) -> Spec:
     size = number("size_bp", "Bin size (bp)", scale={"range": [10, 420]})
-    size["legend"] = bp_legend(tickCount=3, symbolFillColor=MUTED, titleOrient="left")
+    size["legend"] = bp_legend(tickCount=3, symbolFillColor=MUTED, titleOrient="left", offset=18)
     tooltip = tips("sample", "bin", "genome", size_bp=",", purity_bp=".3f", completeness_bp=".3f")
     dots = {"color": run_colour(sheet), "size": size, "tooltip": tooltip}
     corners = [{"completeness_bp": c, "purity_bp": p} for c, p in [(0.5, 0.9), (0.9, 0.95)]]

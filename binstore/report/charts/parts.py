@@ -1,6 +1,7 @@
 """The style and the pieces that all charts share."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 from typing import Any
 
 from binstore.report.sheets import Sheet, doubt_sign
@@ -124,16 +125,14 @@ def keyed_glyph(sheet: Sheet) -> Spec:
     return {channel: field | {"legend": legend} for channel, field in run_glyph(sheet).items()}
 
 
-def with_run_legend(chart: Spec) -> Spec:
+def with_run_legend(chart: Spec, runs: list[str]) -> Spec:
     """Add the legend of the runs, which on the page stands once for all charts."""
-    layers = [part["encoding"] for part in chart.get("layer", [])]
-    for glyph in (encoding for encoding in layers if "shape" in encoding):
-        n_runs = len(glyph["shape"]["scale"]["domain"])
-        legend = {"orient": "right", "columns": 1 + (n_runs - 1) // 25, "symbolSize": 70}
-        for encoding in layers:
-            for channel in ("color", "shape"):
-                if channel in encoding:
-                    encoding[channel]["legend"] = legend
+    encodings = [part["encoding"] for part in chart.get("layer", [])]
+    legend = {"orient": "right", "columns": ceil(len(runs) / 25), "symbolSize": 70, "values": runs}
+    if any("shape" in encoding for encoding in encodings):
+        for encoding in encodings:
+            for channel in encoding.keys() & {"color", "shape"}:
+                encoding[channel]["legend"] = legend
     return chart
 
 

@@ -72,7 +72,8 @@ def agreement(sheet: Sheet, table: Table) -> Spec:
 
 def along_parameter(sheet: Sheet, table: Table) -> Spec:
     colour_of = {row["tool"]: sheet.looks[row["run"]].colour for row in table.records()}
-    tools = name("tool", scale={"domain": [*colour_of], "range": [*colour_of.values()]})
+    colours = {"values": [{"tool": tool, "colour": colour} for tool, colour in colour_of.items()]}
+    tools = name("tool", scale={"range": {"field": "colour"}})  # Only the picked tools are listed.
     tools["legend"] = {"columns": 3, "symbolType": "stroke", "symbolStrokeWidth": 3}
     band = {"y": {"field": "lowest"}, "y2": {"field": "highest"}, "fill": tools}
     line = {"y": {"field": "mean"}, "stroke": tools}
@@ -82,6 +83,9 @@ def along_parameter(sheet: Sheet, table: Table) -> Spec:
     axis = {"labelAngle": 0, "labelOverlap": True, "title": _sole(table, "parameter")}
     return {
         "height": 280,
+        "transform": [
+            {"lookup": "tool", "from": {"data": colours, "key": "tool", "fields": ["colour"]}}
+        ],
         "encoding": {
             "x": ordered("value", "place", axis=axis, scale={"type": "point", "padding": 0.2}),
             "y": number("score", sheet.metric.label, scale=scale),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice, pairwise, zip_longest
-from math import ceil, floor, log10
+from math import ceil, floor, inf, log10
 from typing import NamedTuple
 
 from binstore.metrics.catalog import METRICS
@@ -78,8 +78,10 @@ def _domain(rows: list[Record], axis: Axis) -> list[float]:
     low, high = min(ends), max(ends)
     if axis.cost:
         return [low / 1.7, high * 1.7]
-    room = max(high - low, 0.1) * 0.08
-    return [max(low - room, min(low, 0)), high + room]
+    span = max(high - low, 0.1)
+    room = span * max(0.08, 0.7 / len(rows))  # A few points would otherwise sit in the corners.
+    ceiling = max(METRICS[axis.field].maximum or inf, high) + 0.08 * span
+    return [max(low - room, min(low, 0)), min(high + room, ceiling)]
 
 
 def _error_bars(sheet: Sheet, channel: str, axis: Axis) -> Spec:

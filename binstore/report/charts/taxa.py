@@ -17,7 +17,8 @@ def across_ranks(sheet: Sheet, table: Table) -> Spec:
 
 
 def taxa_map(sheet: Sheet, table: Table) -> Spec:
-    names = ordered("taxon", "place", "True taxa, largest first", axis={"labelAngle": -40})
+    axis = {"labelAngle": -40, "labelExpr": "truncate(datum.label, label_room, 'center')"}
+    names = ordered("taxon", "place", "True taxa, largest first", axis=axis)
     chart = run_rows(sheet, names, *heat("completeness_bp", "completeness_bp", 0, 1))
     tooltip = tips("taxon", "run", true_bp=",", completeness_bp=".3f", purity_bp=".3f")
     chart["encoding"]["tooltip"] = tooltip
