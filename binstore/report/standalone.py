@@ -99,8 +99,8 @@ def _framed(
     width = max(640 if figure.wide else 440, bounds.get("minWidth", 0))
     about = [
         sheet.dataset,
-        sheet.scoring != "default" and f"scoring {sheet.scoring}",
-        "taxon_rank" not in table.columns and sheet.taxon_rank,
+        None if sheet.scoring == "default" else f"scoring {sheet.scoring}",
+        None if "taxon_rank" in table.columns else sheet.taxon_rank,
         *picked,
     ]
     subtitle = [", ".join(dict.fromkeys(filter(None, about))), *filter(None, [table.note])]

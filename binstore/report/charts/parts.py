@@ -136,9 +136,9 @@ def with_run_legend(chart: Spec, runs: list[str]) -> Spec:
     return chart
 
 
-def emphasis(usual: float = 1, field: str = "run") -> Spec:
+def emphasis(usual: float = 1) -> Spec:
     """Fade the runs that are not chosen, once any is."""
-    is_chosen = {"test": f"indexof(chosen, datum.{field}) >= 0", "value": 1}
+    is_chosen = {"test": "indexof(chosen, datum.run) >= 0", "value": 1}
     return {"condition": [is_chosen, {"test": "length(chosen) > 0", "value": 0.15}], "value": usual}
 
 
@@ -156,7 +156,7 @@ def run_rows(sheet: Sheet, x: Spec, *layers: Spec) -> Spec:
     """Draw a row for each run, best first."""
     n_runs = len(sheet.runs)
     step = 30 if n_runs <= FEW_RUNS else 19 if n_runs <= MANY_RUNS else 15
-    if n_runs > MANY_RUNS and x.get("axis", {}) is not None:
+    if n_runs > MANY_RUNS:
         x = x | {"axis": x.get("axis", {}) | {"orient": "top"}}
     y = name("run", scale={"domain": sheet.runs}, axis={"labelColor": INK})
     return {
