@@ -146,7 +146,7 @@ def test_chosen_runs_stand_out_everywhere_and_the_address_keeps_them(tab):
         assert sorted(opacities) == ["0.15"] * 5 + ["1"]
         expect(tab.locator(f"{SHOWN} [data-figure=bins] select")).to_have_value(pages.QUOTES)
 
-    tab.get_by_label("Scoring").select_option("long")
+    tab.locator(".switches").get_by_label("Scoring").select_option("long")
     wait_for_charts(tab)
     tab.locator(BOARD).get_by_role("button", name=pages.QUOTES).press("Space")
     assert_chosen()

@@ -48,7 +48,9 @@ def verdict(text):
 
 def test_the_first_screen_says_which_run_how_sure_and_where_it_fails(cami2):
     page = written(cami2)
-    assert "Best run CONCOCT-G2 F1 (bp) 0.573. Next is MetaBinner-B3 with 0.449." in verdict(page)
+    assert "Best run CONCOCT-G2 F1 (bp) 0.573. It recovers 77 high-quality genomes." in verdict(
+        page
+    )
     assert "How sure A clear lead" in verdict(page)
     assert "Where it fails Mixed bins 49.8% of the bp" in verdict(page)
     assert len(page.encode()) < 3e6
@@ -57,6 +59,11 @@ def test_the_first_screen_says_which_run_how_sure_and_where_it_fails(cami2):
 
 def test_a_lead_that_a_test_cannot_confirm_is_not_called_clear(page):
     assert "Too close to call" in verdict(article(page, pages.DATASET))
+
+
+def test_no_run_is_recommended_if_none_has_a_bin(small, write):
+    small.ingest("d", {"one": write("empty.tsv", "contig\tbin\n")})
+    assert "No run has a result" in written(small)
 
 
 def test_a_section_without_data_is_absent(page):

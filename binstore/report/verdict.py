@@ -7,7 +7,7 @@ from binstore.metrics.catalog import METRICS
 from binstore.ranking.summary import gaps
 from binstore.report.figures import query_file, with_metric
 from binstore.report.leaderboard import Column, score_column
-from binstore.report.sheets import Sheet
+from binstore.report.sheets import MAX_RUNS, Sheet
 from binstore.store import Record, Session
 
 _NEGLIGIBLE, _NOTABLE = 0.0005, 0.02
@@ -32,7 +32,7 @@ class Answer(NamedTuple):
 
 
 def verdict(session: Session, sheet: Sheet) -> list[Answer]:
-    if not sheet.board or sheet.board[0]["score"] is None:
+    if not any(row["n_bins"] for row in sheet.board) or sheet.board[0]["score"] is None:
         return []
     score = score_column(sheet)
     headline, *details = _weakness(sheet)
@@ -45,13 +45,14 @@ def _best(sheet: Sheet, score: Column) -> Answer:
     best, *rest = sheet.board
     detail = f"{score.metric.label} {score.text(best, 'score')}"
     detail += f", the mean of {counted(sheet.n_samples, 'sample')}." if score.is_mean else "."
+    if n_genomes := best["high_quality_genomes"]:
+        found = f"{n_genomes:,.1f} high-quality genomes per sample"
+        found = found if score.is_mean else counted(int(n_genomes), "high-quality genome")
+        detail += f" It recovers {found}."
     if equals := [row["run"] for row in rest if row["rank"] == 1]:
         detail += f" {_listed(equals)} {'has' if len(equals) == 1 else 'have'} the same score."
     elif rest and rest[0]["score"] is not None:
         detail += f" Next is {rest[0]['run']} with {score.text(rest[0], 'score')}."
-    if n_genomes := best["high_quality_genomes"]:
-        each = " a sample" if score.is_mean else ""
-        detail += f" High-quality genomes{each}: {round(n_genomes, 1):,g}."
     return Answer("Best run" if rest else "The only run", best["run"], detail)
 
 
@@ -124,5 +125,6 @@ def _listed(names: list[str]) -> str:
     >>> _listed(["a"]), _listed(["a", "b"]), _listed([*"abcde"])
     ('a', 'a and b', 'a, b and 3 others')
     """
-    *first, last = names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} others"]
+    n_others = len(names) - 2 if len(names) < MAX_RUNS - 1 else "many"  # The sheet may be cut.
+    *first, last = names if len(names) <= 3 else [*names[:2], f"{n_others} others"]
     return f"{', '.join(first)} and {last}" if first else last
