@@ -74,7 +74,9 @@ def recovery_map(sheet: Sheet, table: Table) -> Spec:
     chart = run_rows(
         sheet,
         ordered("genome", "place", "Genomes, most often recovered first", axis=crowded(n_genomes)),
-        layer("rect", cells, stroke="white", strokeWidth=0.6 if n_genomes <= 200 else 0),
+        layer(
+            "rect", cells, stroke="white", strokeWidth={"expr": f"room > {6 * n_genomes} ? 0.6 : 0"}
+        ),
     )
     return in_columns(chart, n_genomes, 0, 50)
 
