@@ -1,4 +1,4 @@
-"""Whole ingests of large inputs, beside the library that merely reads them."""
+"""Large inputs, beside the library that merely reads them."""
 
 import random
 import shutil
@@ -20,6 +20,17 @@ import duckdb, sys
 duckdb.execute('''CREATE TABLE rows AS FROM read_csv(?, skip = 3, auto_detect = false,
     header = false, delim = '\t', columns = {contig: 'VARCHAR', bin: 'VARCHAR'})''', sys.argv[1:])
 """
+_ONLY_READ = """
+import duckdb, itertools, pathlib, sys, tempfile
+from binstore.ingest import parts, sources, spool
+from binstore.store import Session
+with tempfile.TemporaryDirectory() as scratch:
+    finder = sources.Finder([], [])
+    finder.add("run", sys.argv[1])
+    rows = spool.Spool(Session(duckdb.connect(), pathlib.Path(scratch)), "run", None)
+    parts.read_parts(finder.sources[0], parts.Reading(), rows, itertools.count())
+    rows.stage()
+"""
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -28,19 +39,20 @@ def measure(bench: Bench) -> Iterator[Row]:
         folder = _write_bins(bench.work / "bins", n_files, n_records, n_lines)
         size = sum(path.stat().st_size for path in folder.iterdir())
         job = f"{n_files:,} FASTA bins, {size / 1e6:,.0f} MB"
-        yield _row(bench, job, folder, "xopen, line by line", _READ_LINES)
+        yield from _rows(bench, job, folder, "xopen, line by line", _READ_LINES)
         shutil.rmtree(folder)
 
     table, n_rows = bench.work / "run.binning", 10_000_000 // scale
     write_run(table, n_rows, 1000, percent=100, seed=0)
-    yield _row(bench, f"A table of {n_rows:,} rows", table, "DuckDB's read_csv", _READ_TABLES)
+    yield from _rows(bench, f"A table of {n_rows:,} rows", table, "DuckDB's read_csv", _READ_TABLES)
 
 
-def _row(bench: Bench, job: str, path: Path, library: str, script: str) -> Row:
-    ours = timed(
-        bench.binstore("ingest", "--dataset", "d", path), repeats=3, before=bench.start_afresh
-    )
-    return Row(job, ours, library, timed([sys.executable, "-c", script, path], repeats=3))
+def _rows(bench: Bench, job: str, path: Path, library: str, script: str) -> Iterator[Row]:
+    theirs, ours = (timed([sys.executable, "-c", s, path], repeats=3) for s in (script, _ONLY_READ))
+    yield Row(f"{job}: parse into DuckDB", ours, library, theirs)
+    ingest = bench.binstore("ingest", "--dataset", "d", path)
+    ours = timed(ingest, repeats=3, before=bench.start_afresh)
+    yield Row(f"{job}: whole ingest", ours, library, theirs)
 
 
 def _write_bins(folder: Path, n_files: int, n_records: int, n_lines: int) -> Path:
