@@ -3,7 +3,7 @@
 from binstore.errors import BinstoreError
 from binstore.scoring import refresh
 from binstore.store import Session, Store
-from binstore.store.removal import delete_binnings, delete_owned, forget_scores
+from binstore.store.removal import delete_binnings, delete_emptied, forget_scores
 
 
 def remove(
@@ -38,7 +38,8 @@ def remove(
         elif not binnings:
             raise BinstoreError(f"sample {sample!r} has no run {run!r}", "See the view `runs`.")
         else:
-            _remove_binnings(session, binnings)
+            delete_binnings(session, binnings)
+            delete_emptied(session)
         refresh(session)
     return sum(is_run for _, is_run in chosen)
 
@@ -52,12 +53,3 @@ def _remove_scoring(session: Session, scoring: str, dataset: str | None) -> None
     ):
         cause = f"scoring {scoring!r} is for all datasets"
         raise BinstoreError(cause, "Leave out --dataset to remove it from all of them.")
-
-
-def _remove_binnings(session: Session, binnings: list[int]) -> None:
-    """Delete the binnings, and the samples and datasets that they leave empty."""
-    delete_binnings(session, binnings)
-    emptied = "SELECT sample_id FROM _store.sample ANTI JOIN _store.binning USING (sample_id)"
-    delete_owned(session, ["sample_id"], session.column(emptied))
-    emptied = "SELECT dataset FROM _store.dataset ANTI JOIN _store.sample USING (dataset)"
-    delete_owned(session, ["dataset"], session.column(emptied))

@@ -21,6 +21,8 @@ class Format:
     """The fields of a file without a header."""
     first_row: str = ""
     """Pattern of the rows of a file without a header, with tabs unless it has a separator."""
+    spelling: str = ""
+    """Pattern that the header must have, where anyone might choose the same words."""
     file_name: str = ""
     """Pattern, in any case, of the name of the tool or of its file."""
     separator: str = ""
@@ -57,8 +59,8 @@ def _hyasp(row: Row) -> Iterator[Row]:
     return ({"contig": contig, "bin": row["bin"]} for contig in dict.fromkeys(links))
 
 
-def _nf_core(row: Row) -> Iterator[Row]:
-    yield {name: row[name] for name in ("contig", "bin", "sample", "run")}
+def _as_it_is(row: Row) -> Iterator[Row]:
+    yield row
 
 
 LINEAGE_RANKS = ("domain", "phylum", "class", "order", "family", "genus", "species")
@@ -84,10 +86,12 @@ TAXON_NAMES = (
     "taxid taxonid taxonomyid ncbitaxid lineage classification gtdbtaxonomy taxonomy taxon"
 )
 _DETAILS = {"length": LENGTH_NAMES, "taxon": TAXON_NAMES}
+_TRUE = {"genome": "genome genomeid genomename"}  # Beside a bin, it is the one for a truth.
 _CONTIG_BIN = ("contig", "bin")
 
 CAMI = Format("cami", {"contig": "sequenceid"}, {"bin": "binid", **_DETAILS})
-TABLE = Format("table", {"contig": CONTIG_NAMES, "bin": BIN_NAMES}, _DETAILS)
+TABLE = Format("table", {"contig": CONTIG_NAMES, "bin": BIN_NAMES}, _DETAILS | _TRUE)
+_SAMPLE, _RUN = {"sample": "sample sampleid samplename"}, {"run": "run binner tool"}
 TAXA = Format("taxa", {"contig": f"{CONTIG_NAMES} usergenome", "taxon": TAXON_NAMES}, _DETAILS)
 LENGTHS = Format(
     "lengths",
@@ -117,7 +121,7 @@ FORMATS = [
         "nf-core",
         {"sample": "assemblyid", "contig": "contigid", "run": "binner", "bin": "binid"},
         file_name=r"contig_to_bin_map\.tsv",
-        rewrite=_nf_core,
+        rewrite=_as_it_is,
     ),
     Format(
         "mob-recon",
@@ -156,6 +160,12 @@ FORMATS = [
         kind="plasmid",
         rewrite=_hyasp,
     ),
+    *(
+        Format(
+            "long-table", {**TABLE.columns, **one}, {**TABLE.optional, **other}, rewrite=_as_it_is
+        )
+        for one, other in [(_SAMPLE, _RUN), (_RUN, {})]
+    ),
     Format(
         "plaseval",
         {"bin": "plasmid", "contig": "contig"},
@@ -167,6 +177,7 @@ FORMATS = [
         "metabat2",
         {"contig": "contigname sequencename", "bin": "clusterid binnum"},
         order=_CONTIG_BIN,
+        spelling="(?i)ContigName|BinNum",
         file_name=r"metabat|MemberMatrix",
         unbinned=("0",),
     ),
@@ -235,11 +246,12 @@ def named_in(*names: str | None) -> Format:
 
 
 COMPRESSED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?"
-SEQUENCE_SUFFIX = rf"\.(?:fa|fasta|fna|fas|fsa|fq|fastq){COMPRESSED}"
+SEQUENCE_SUFFIX = rf"\.(?:fa|fasta|fna|fas|fsa|mfa|ffn|fq|fastq){COMPRESSED}"
 
 NO_BIN = (
-    r"(?i)^(-1|chromosome|chromosomal|unclassified)?$|^chromosome" + SEQUENCE_SUFFIX + "$|"
-    r"^([^;]*[._-])?(unbinned|unbinned_contigs|unassigned|unclustered|noclass|tooshort|lowdepth)"
+    r"(?i)^(-1(\.0)?|chromosome|chromosomal|unclassified|noise|no[ _]?bin|not[ _]?binned)?$"
+    rf"|^chromosome{SEQUENCE_SUFFIX}$|^unbinned[._-]|DASToolUnbinned"
+    r"|^([^;]*[._-])?(unbinned(_contigs)?|unassigned|unclustered|noclass|tooshort|lowdepth)"
     rf"(\.(\d+|pooled|remaining))?({SEQUENCE_SUFFIX})?$"
 )
 """Labels and file names that are no bin for any tool. Both Python and DuckDB apply it."""

@@ -9,7 +9,7 @@ from binstore.formats.catalog import BY_NAME, COMPRESSED, NO_BIN, SEQUENCE_SUFFI
 
 _SEQUENCES = re.compile(rf"{SEQUENCE_SUFFIX}$", re.IGNORECASE)
 _NAME_LIST = re.compile(rf"(\.list|(?<=\.)\d+){COMPRESSED}$")  # CLAME, and MetaBAT's --onlyLabel
-_BY_PRODUCT = re.compile(r"\.(marker|seed)(\.|$)|\.(log|summary|exclude)$|BinInfo|\.abund")
+_BY_PRODUCT = re.compile(r"\.(marker\.fasta|marker|seed|abund\w*|log|summary|exclude)$|BinInfo")
 _PLASMID_RESULT = "|".join(
     known.file_name for known in BY_NAME.values() if known.kind == "plasmid" and known.file_name
 )
@@ -39,15 +39,28 @@ def result_files(folder: Path, entries: Sequence[Path]) -> tuple[list[Path], boo
     if len(reports) == 1:
         return reports, False
     candidates = [path for path in entries if is_bin(path)]
-    bins = [path for path in candidates if has_sequence_suffix(path)]
-    bins = bins or [path for path in candidates if _NAME_LIST.search(path.name) and path.is_file()]
-    if len(reports) > 1 or (candidates and not bins):
-        inside = sorted(reports or candidates, key=lambda path: not re.search("bin|clu", path.name))
+    bins = [path for path in candidates if has_sequence_suffix(path)] or _name_lists(candidates)
+    # A tool's top folder may well hold the assembly, beside the result.
+    likelier = [path for path in candidates if _outweighs(path, len(bins))]
+    if len(reports) > 1 or likelier or (candidates and not bins):
+        inside = sorted(reports or likelier or candidates, key=lambda path: "bin" not in path.name)
         raise InputError(
             folder,
             None,
-            f"this folder holds no FASTA bins, but {examples([path.name for path in inside], 6)}",
+            f"this is no folder of bins: it holds {examples([path.name for path in inside], 6)}",
             "Give the subfolder of bins, or the table of contigs and bins. "
             "If the tool found no bin, give an empty file.",
         )
     return bins, True
+
+
+def _name_lists(paths: Sequence[Path]) -> list[Path]:
+    """Pick files of names, numbered from 0 or 1 as the log of a cluster job is not."""
+    lists = [path for path in paths if _NAME_LIST.search(path.name) and path.is_file()]
+    return lists if any(re.search(r"\.list|(?<!log)\.[01]\b", path.name) for path in lists) else []
+
+
+def _outweighs(path: Path, n_bins: int) -> bool:
+    if path.is_dir():
+        return sum(map(has_sequence_suffix, path.iterdir())) > n_bins
+    return n_bins == 1 and path.suffix in (".csv", ".tsv") and "clus" in path.name

@@ -84,7 +84,7 @@ def _named(lines: Sequence[str], choices: Sequence[str], forced: Format | None) 
             if len(_HEADER_WORDS.intersection(names)) < 2:
                 continue
             for known in candidates:
-                if fields := fields_of(names, known):
+                if (fields := fields_of(names, known)) and re.search(known.spelling, line):
                     return Header(Layout(forced or known, fields), separator, index + 1, line)
     return None
 

@@ -15,14 +15,15 @@ class Orientation(NamedTuple):
 def orient(rows: Sequence[tuple[str, str]], known: Collection[str]) -> Orientation | None:
     """Tell which of two bare columns holds the contigs; None if nothing tells.
 
-    It is the one with more distinct known contigs or, failing that, more distinct values.
+    It is the one with more distinct values and more known contigs.
 
     >>> orient([("b1", "c1"), ("b2", "c2")], known={"c1", "c2"})
     Orientation(is_swapped=True, titles=[])
     """
     columns = [[first_word(row[side]) for row in rows] for side in (0, 1)]
     left, right = ((len({*column} & {*known}), len({*column})) for column in columns)
-    if left == right and columns[0] != columns[1]:
+    is_disputed = (left[0] - right[0]) * (left[1] - right[1]) < 0
+    if is_disputed or (left == right and columns[0] != columns[1]):
         return None
     is_swapped = right > left
     contigs = columns[is_swapped]
@@ -30,7 +31,9 @@ def orient(rows: Sequence[tuple[str, str]], known: Collection[str]) -> Orientati
     # Only in a table of otherwise known contigs is a stranger in a bin of its own no contig.
     n_titles = next((n for n, contig in enumerate(contigs) if contig in known), 0)
     leading = [(row[is_swapped], row[not is_swapped]) for row in rows[:n_titles]]
-    stand_out = n_titles <= 3 and all(contig in known for contig in contigs[n_titles:])
+    stand_out = n_titles <= min(2, len(rows) / 3) and all(
+        contig in known for contig in contigs[n_titles:]
+    )
     are_titles = all(labels[label] == 1 and not _same_shape(name, known) for name, label in leading)
     return Orientation(is_swapped, leading if stand_out and are_titles else [])
 

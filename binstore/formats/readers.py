@@ -61,11 +61,18 @@ def read_bins(folder: Path, paths: Sequence[Path]) -> Iterator[Chunk]:
             cause = f"this file and {seen[name]} are both bin {name!r}"
             raise InputError(path, None, cause, "Move one of them away, or give them as two runs.")
         if has_sequence_suffix(path) or (".list" not in path.suffixes and _sniff(path)):
-            rows = ((r.line, f"{r.header}\t{name}\t{r.length}") for r in read_sequences(path))
+            rows = ((r.line, _bin_row(path, r, name)) for r in read_sequences(path))
         else:
             names = ((line, text.lstrip(">@").split()) for line, text in numbered_lines(path))
             rows = ((line, f"{words[0]}\t{name}\t") for line, words in names if words)
         yield from _chunks(layout, path, rows)
+
+
+def _bin_row(path: Path, record: Record, name: str) -> str:
+    if "_LN:i:" in record.header:
+        cause = "gplas renames the contigs in its FASTA files"
+        raise InputError(path, record.line, cause, "Give its *_results.tab or *_bins.tab.")
+    return f"{record.header}\t{name}\t{record.length}"
 
 
 def _sniff(path: Path) -> Format | None:

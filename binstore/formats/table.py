@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from binstore.formats.catalog import CAMI, Format
 from binstore.formats.chunks import Chunk, Layout
 from binstore.formats.header import FOR_TAXA, fields_of, recognise, taxa_as_bins
 from binstore.formats.text import MAX_SEQUENCE_LINE, MAX_TABLE_LINE, Block, blocks
+
+PLASMID_TAG = "@_binstore_Kind:plasmid"
+"""Keeps plasmids that were exported as CAMI from coming back as genomes."""
 
 _COMMENT = re.compile(r'^"?#.*', re.MULTILINE)
 _CAMI_TAG = re.compile(r'^[ \t"]*(@.*)\n', re.MULTILINE)
@@ -73,10 +77,11 @@ def _rewritten(chunk: Chunk) -> Iterator[Chunk]:
 def _cami(path: Path, content: Iterable[Block], needs: str, unbinned: list[str]) -> Iterator[Chunk]:
     """Follow the sections of a CAMI file, each with its own sample and columns."""
     sample = layout = separator = None
+    known = CAMI
     for is_tag, block in chain.from_iterable(map(_cut_at_tags, content)):
         line = block.lines.start
         if is_tag and block.text.startswith("@@"):
-            layout = Layout(CAMI, _cami_fields(path, block, needs), sample, unbinned=(*unbinned,))
+            layout = Layout(known, _cami_fields(path, block, needs), sample, unbinned=(*unbinned,))
             separator = None
             yield Chunk(layout, path, "", ())
         elif is_tag and layout and re.match(r"[^:]*\t", block.text):
@@ -86,6 +91,8 @@ def _cami(path: Path, content: Iterable[Block], needs: str, unbinned: list[str])
             tag, _, value = block.text.strip('\t,;" ').partition(":")
             if delimited.column_name(tag) == "sampleid":
                 sample, layout = value.strip() or None, None
+            elif f"{tag}:{value}" == PLASMID_TAG:
+                known = replace(CAMI, kind="plasmid")
         elif layout and block.text.strip():
             separator = separator or delimited.separators(delimited.head(block.text))[0]
             yield Chunk(layout, path, _rows(path, block, separator), block.lines)

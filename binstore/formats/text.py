@@ -28,6 +28,8 @@ def blocks(path: Path, max_line: int = MAX_TABLE_LINE) -> Generator[Block]:
 
     line = 1
     try:
+        if path.suffix in (".gz", ".bz2", ".xz", ".zst") and not path.stat().st_size:
+            raise EOFError("it is empty")
         with xopen(path, "rb", threads=0) as raw:
             encoding = json.detect_encoding(cast(io.BufferedReader, raw).peek(4)[:4])
             stream = io.TextIOWrapper(raw, encoding)
@@ -38,14 +40,12 @@ def blocks(path: Path, max_line: int = MAX_TABLE_LINE) -> Generator[Block]:
                 _check(path, block, max_line)
                 yield block
                 line = block.lines.stop
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except UnicodeDecodeError as error:
         raise _not_text(path, line + error.object.count(b"\n", 0, error.start)) from error
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise unreadable(path, error) from error
-    except MemoryError:
-        raise
     except Exception as error:  # Each decompressor has exceptions of its own.
         cause = f"the compressed file is cut short or damaged ({error})"
         raise InputError(path, None, cause, "Copy or download it again.") from error

@@ -5,6 +5,8 @@ from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 
+import duckdb
+
 from binstore.errors import BinstoreError, raise_all, require_known
 from binstore.ingest.annotations import annotate_runs
 from binstore.ingest.descriptions import describe
@@ -51,6 +53,7 @@ def ingest(
     reading = Reading(format, (*_texts(unbinned),), rename and (*rename,), label_rank=truth_rank)
     samples = _texts(sample or ())
     with store.write(create=True) as session:
+        _check_rename(session, reading)
         reading = _for_taxa(session, dataset, kind, reading, has_truth=bool(truth))
         known = session.column("SELECT sample FROM _store.sample WHERE dataset = $d", d=dataset)
         finder = Finder(samples, known)
@@ -86,6 +89,17 @@ def _find(
     labelled = runs.items() if isinstance(runs, Mapping) else [(None, r) for r in _texts(runs)]
     for label, location in labelled:
         finder.add("run", fspath(location), label)
+
+
+def _check_rename(session: Session, reading: Reading) -> None:
+    if reading.rename:
+        pattern, text = reading.rename
+        try:
+            # The empty alternative always matches, so the replacement is tried too.
+            session.value("SELECT regexp_replace('', $p || '|', $t)", p=pattern, t=text)
+        except duckdb.Error as error:
+            fix = r"Write it as RE2 takes it, without look-around, and with \1 for a group."
+            raise BinstoreError(f"--rename is at fault: {error}", fix) from error
 
 
 def _for_taxa(

@@ -70,13 +70,13 @@ def truth(
     with store.write(create=True) as session:
         sources = []
         for path, values in expand(fspath(hits)):
-            name = values.get("sample", sample)
+            name, label = values.get("sample", sample), values.get("run", run)
             if sample in (None, name):
                 contig_bp = _lengths(contigs, name) or _stored_lengths(session, dataset, name)
-                chunk = _memberships(path, contig_bp, _lengths(references, name), rule, bool(run))
-                role = "run" if run else "truth"
+                chunk = _memberships(path, contig_bp, _lengths(references, name), rule, bool(label))
+                role = "run" if label else "truth"
                 sources.append(
-                    Source(role, path, [path], sample=name, run=run or role, chunks=[chunk])
+                    Source(role, path, [path], sample=name, run=label or role, chunks=[chunk])
                 )
         if not sources:
             raise InputError(fspath(hits), None, f"no file is of sample {sample!r}", "Check both.")

@@ -55,9 +55,10 @@ def _files(
     """List the files, each with the run and sample that its label or pattern names."""
     files = []
     for label, text in map(split_label, texts):
+        only = next(iter(runs)) if len(runs) == len(texts) == 1 and "*" not in text else None
         with gathering(errors):
             files += [
-                _File(path, values.get("run", label), values.get("sample"))
+                _File(path, values.get("run", label or only), values.get("sample"))
                 for path, values in expand(text, _samples(runs))
             ]
     return [file for file in files if not chosen or file.sample in (None, *chosen)]
@@ -69,7 +70,7 @@ def _samples(runs: Runs) -> set[str]:
 
 def _binning(runs: Runs, file: _File) -> int:
     path, run, sample = file
-    run = run or (next(iter(runs)) if len(runs) == 1 else path.name.partition(".")[0])
+    run = run or path.name.partition(".")[0]
     if run not in runs:
         cause = f"this is about the run {run!r}, but the dataset has {examples([*runs])}"
         raise InputError(path, None, cause, "Give it as LABEL=PATH, or with {run} in a pattern.")
@@ -106,19 +107,30 @@ def _costs(session: Session, runs: Runs, files: list[_File], errors: list[Binsto
 
 def _tasks(runs: Runs, file: _File, costs: list[Cost]) -> Iterator[tuple[int, Cost]]:
     """Give each task, such as BINNING:METABAT2 (gut1), to the run and sample that it names."""
-    candidates = [run for run in runs if file.run in (None, run)]
-    is_one_tool = file.run and len({str(cost.task).partition(" (")[0] for cost in costs}) == 1
-    known = _samples(runs)
-    only = file.sample or (min(known) if len(known) == 1 else None)
-    for cost in costs:
-        process, _, tag = str(cost.task).partition(" (")
-        step = column_name(process.rpartition(":")[2])
-        named = [run for run in candidates if is_one_tool or column_name(run) in step]
-        samples = runs[max(named, key=len)] if named else {}
-        tagged = [name for name in samples if name in tag and _is_word(name, tag)]
-        sample = max(tagged, key=len, default=only)
-        if sample in samples and file.sample in (None, sample):
-            yield samples[sample], cost
+    tasks = [(*str(cost.task).partition(" (")[::2], cost) for cost in costs]
+    is_one_tool = file.run and len({process for process, *_ in tasks}) == 1
+    by_run = defaultdict(list)
+    for process, tag, cost in tasks:
+        named = [
+            run for run in runs if file.run in (None, run) and (is_one_tool or _names(run, process))
+        ]
+        if named:
+            by_run[max(named, key=len)].append((tag, cost))
+    for run, own in by_run.items():
+        samples = {name: key for name, key in runs[run].items() if file.sample in (None, name)}
+        # Tasks with one tag for all can only be those of the only sample.
+        is_lone = len({tag for tag, _ in own}) == 1 and len(samples) == 1
+        is_lone = is_lone and bool(file.sample or len(_samples(runs)) == 1)
+        for tag, cost in own:
+            tagged = [name for name in samples if is_lone or (name in tag and _is_word(name, tag))]
+            if tagged:
+                yield samples[max(tagged, key=len)], cost
+
+
+def _names(run: str, process: str) -> bool:
+    """Say whether a process is named after a run, as MAG:METABAT2_DEPTHS is after metabat."""
+    spelled = "_?".join(column_name(run))
+    return bool(re.search(rf"(^|_){spelled}\d*(_|$)", process.rpartition(":")[2].lower()))
 
 
 def _is_word(name: str, text: str) -> bool:

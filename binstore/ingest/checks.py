@@ -1,17 +1,16 @@
 """What can be wrong with rows that parse. Each check is one query while all is well."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from binstore.errors import BinstoreError, InputError, counted, examples
-from binstore.formats.catalog import TABLE
 from binstore.ingest.mismatch import advice, likely_mend
 from binstore.ingest.parts import Part
 from binstore.ingest.spool import Spool
 from binstore.log import note
 from binstore.store import Session
+from binstore.store.session import as_records
 
 Errors = list[BinstoreError]
-_MANY = 10
 _N_DIAGNOSED = 20
 """Beyond this many files, a mismatch is reported without a search for its cause."""
 
@@ -54,20 +53,28 @@ def names(session: Session, spool: Spool, parts: Mapping[int, Part], kind: str) 
     refused: dict[int, tuple[str, str]] = {}
     for binning_id, n_rows, n_unknown, strangers, known in mismatches:
         part = parts[binning_id]
-        if n_unknown < n_rows:
-            if kind != "plasmid":
-                note(
-                    f"{part.source.path}: {n_unknown:,} of {counted(n_rows, 'contig')} are not in "
-                    f"the truth, such as {examples(strangers, 2)}; they count as unlabelled"
-                )
+        if n_unknown < n_rows and kind == "plasmid":
+            continue
+        mend = likely_mend(strangers, set(known)) if 2 * n_unknown > n_rows else None
         # Bins of chromosomal contigs alone are wrong, but they are a result.
-        elif kind != "plasmid" or likely_mend(strangers, set(known)):
+        if n_unknown < n_rows or (kind == "plasmid" and not mend):
+            note(
+                f"{part.source.path}: {n_unknown:,} of {counted(n_rows, 'contig')} are not in the "
+                f"truth, such as {examples(strangers, 2)} beside its {examples(known, 2)}; they "
+                f"count as {'chromosomal' if kind == 'plasmid' else 'unlabelled'}. {mend or ''}"
+            )
+        else:
             cause = (
                 f"none of its {counted(n_rows, 'contig')} is in sample {part.sample!r}: "
                 f"it has {examples(strangers)} and the sample {examples(known)}"
             )
+            if spool.role == "truth":
+                cause += ", from its --contigs or stored runs"
             others = "(FROM known UNION ALL BY NAME FROM stranger)"
-            refused[binning_id] = cause, _advice(session, part, strangers, len(refused), others)
+            refused[binning_id] = (
+                cause,
+                _advice(session, part.sample_id, strangers, len(refused), others),
+            )
     if not refused:
         return []
     # Later checks would only say the same again.
@@ -77,11 +84,11 @@ def names(session: Session, spool: Spool, parts: Mapping[int, Part], kind: str) 
 
 
 def _advice(
-    session: Session, part: Part, strangers: Sequence[str], n_earlier: int, among: str
+    session: Session, sample_id: int, strangers: Sequence[str], n_earlier: int, among: str
 ) -> str:
     if n_earlier >= _N_DIAGNOSED:
         return "See the files above."
-    known = session.column(f"SELECT contig FROM {among} WHERE sample_id = $id", id=part.sample_id)
+    known = session.column(f"SELECT contig FROM {among} WHERE sample_id = $id", id=sample_id)
     return advice(strangers, set(known) - set(strangers))
 
 
@@ -110,28 +117,6 @@ def lengths(session: Session, spool: Spool) -> Errors:
     return errors
 
 
-def zeros(session: Session, parts: Mapping[int, Part], kind: str) -> Errors:
-    """Mind the label 0 in a bare table: MetaBAT's unbinned contigs, and other tools' first bin."""
-    errors: Errors = []
-    for binning_id, n_zeros, is_bin, n_largest in session.rows(
-        """SELECT binning_id, sum(n_sound) FILTER (bin = '0'), bool_or(bin = '0' AND is_bin),
-            max(n_sound) FILTER (bin != '0')
-        FROM label GROUP BY binning_id
-        HAVING bool_or(bin = '0') AND bool_and(try_cast(bin AS UINTEGER) IS NOT NULL)
-        ORDER BY ALL"""
-    ):
-        part = parts[binning_id]
-        if not (part.layout.guessed and part.source.role == "run" and kind == "genome"):
-            continue
-        if not is_bin and "0" in part.layout.format.unbinned:
-            note(f"{part.source.path}: {counted(n_zeros, 'contig')} labelled 0 count as unbinned")
-        elif is_bin and part.layout.format is TABLE and n_zeros > max(_MANY, n_largest or 0):
-            cause = f"the label 0 has the most contigs, {n_zeros:,}, and may or may not be a bin"
-            fix = "If 0 means unbinned add --format metabat2, and if not, --format contig-bin."
-            errors.append(part.error(cause, fix))
-    return errors
-
-
 def bins(session: Session, parts: Mapping[int, Part], kind: str) -> Errors:
     """Refuse an empty truth, and a folder in which the assembly passes for a bin."""
     if kind == "plasmid":
@@ -142,51 +127,56 @@ def bins(session: Session, parts: Mapping[int, Part], kind: str) -> Errors:
         if part.source.role != "run" and binning_id not in has_bins:
             cause = f"the {part.source.role} of sample {part.sample!r} lists no contig in a bin"
             errors.append(part.error(cause, "Check that this is the file you meant."))
-    for binning_id, n_repeated, largest, holds_all in session.rows(
+    for binning_id, n_repeated, largest, n_largest, n_rows in session.rows(
         """WITH size AS (
             SELECT binning_id, bin, count(*) AS n, count_if(is_first) AS n_first
             FROM folded JOIN label USING (binning_id, bin_id) GROUP BY ALL)
-        SELECT binning_id, sum(n - n_first) AS n_repeated, arg_max(bin, n), max(n) = sum(n_first)
+        SELECT binning_id, sum(n - n_first) AS n_repeated, arg_max(bin, n), max(n), sum(n)
         FROM size GROUP BY binning_id HAVING n_repeated > 0 ORDER BY binning_id"""
     ):
-        part = parts[binning_id]
-        if holds_all and part.source.is_file_per_bin:
-            cause = f"{largest!r} holds every contig of the other bins, as the assembly would"
-            errors.append(part.error(cause, "Move it away, or give it as --contigs."))
+        part, n_others = parts[binning_id], n_rows - n_largest
+        if part.source.is_file_per_bin and n_repeated >= min(n_others, max(3, n_others / 3)):
+            cause = (
+                f"{counted(n_repeated, 'record')} repeat a contig of another file: the folder "
+                f"seems to hold two binnings, or the assembly (the largest file is {largest!r})"
+            )
+            fix = "Pick the bins with a quoted pattern, such as 'bins/{run}.*.fa'."
+            errors.append(part.error(cause, fix))
         elif part.source.role == "run":
-            note(f"{part.source.path}: a contig is in a further bin {counted(n_repeated, 'time')}")
+            note(f"{part.source.path}: some contigs are in several bins, and count in each")
     return errors
 
 
 def whole_samples(
-    session: Session, spools: Mapping[str, Spool], parts: Sequence[Part], kind: str, skip: Errors
+    session: Session,
+    samples: Collection[int],
+    spools: Iterable[Spool] = (),
+    skip: Errors | None = None,
 ) -> Errors:
-    """Refuse contigs that are not in the sample's assembly, or that lack a needed length."""
-    found = session.script(
-        __package__,
-        "gaps.sql",
-        samples=sorted({part.sample_id for part in parts}),
-        runs_need_lengths=kind == "plasmid",
-    ).fetchall()
+    """Refuse contigs that are not in their sample's assembly, or that lack a needed length."""
+    found = [*as_records(session.script(__package__, "gaps.sql", samples=sorted(samples)))]
     if not found:
         return []
     in_gap = "(binning_id, contig) IN (SELECT (binning_id, contig) FROM gap)"
-    places = {n: place for spool in spools.values() for n, place in spool.locate(in_gap).items()}
-    reported = {error.path for error in skip if isinstance(error, InputError)}
-    by_sample = {part.sample_id: part for part in parts}
+    places = {n: place for spool in spools for n, place in spool.locate(in_gap).items()}
+    reported = {error.path for error in skip or [] if isinstance(error, InputError)}
     errors: Errors = []
-    for binning_id, sample_id, source_path, is_unlisted, n, contigs, listed in found:
-        path, line = places[binning_id][:2] if binning_id in places else (source_path, None)
-        part = by_sample[sample_id]
-        if is_unlisted:
+    for gap in found:
+        place = places.get(gap["binning_id"])
+        path, line = place[:2] if place else (gap["source_path"] or f"run {gap['run']!r}", None)
+        if gap["is_unlisted"]:
             cause = (
-                f"the contigs of sample {part.sample!r} lack {n:,} of its contigs: "
-                f"it has {examples(contigs)} and the sample {examples(listed)}"
+                f"the contigs of sample {gap['sample']!r} lack {gap['n']:,} of its contigs: "
+                f"it has {examples(gap['names'])} and the sample {examples(gap['listed'])}"
             )
-            fix = _advice(session, part, contigs, len(errors), among="listed")
+            fix = _advice(session, gap["sample_id"], gap["names"], len(errors), among="listed")
+            fix += " A depth table may lack short contigs: add the FASTA file to --contigs."
+            if not place and gap["role"] == "run":
+                fix = "This run is stored already. If the assembly is new, remove the run first."
         else:
-            cause = f"no file gives the length of {counted(n, 'contig')}: {examples(contigs)}"
-            fix = "Add --contigs with the assembly (FASTA, GFA or .fai), or a length column."
+            lacking = counted(gap["n"], "contig")
+            cause = f"no file gives the length of {lacking}: {examples(gap['names'])}"
+            fix = "Add --contigs with the assembly, or a column of lengths with all their digits."
         if path not in reported:
             errors.append(InputError(path, line, cause, fix))
     return errors

@@ -1,7 +1,7 @@
 -- The binnings of $samples with contigs that the assembly lacks, or that have no length.
 
 CREATE OR REPLACE TEMP TABLE touched AS
-FROM _store.binning WHERE sample_id IN (SELECT unnest($samples));
+FROM _store.named_binning WHERE sample_id IN (SELECT unnest($samples::INTEGER[]));
 
 CREATE OR REPLACE TEMP VIEW listed AS
 SELECT sample_id, contig_id, contig
@@ -22,23 +22,20 @@ SEMI JOIN touched USING (sample_id)
 WHERE length IS NULL;
 
 CREATE OR REPLACE TEMP TABLE gap AS
-SELECT DISTINCT binning_id, touched.sample_id, source_path, contig, is_unlisted
+SELECT DISTINCT binning_id, contig, is_unlisted
 FROM _store.membership
 JOIN doubtful USING (contig_id)
 JOIN touched USING (binning_id)
-WHERE is_unlisted OR role = 'truth' OR (role = 'run' AND $runs_need_lengths)
+WHERE is_unlisted OR role = 'truth' OR (role = 'run' AND kind = 'plasmid')
 QUALIFY is_unlisted = bool_or(is_unlisted) OVER (PARTITION BY binning_id);
 
-SELECT binning_id, sample_id, source_path, is_unlisted, n, names, listed_names
-FROM (
-    SELECT binning_id, sample_id, source_path, is_unlisted, count(*) AS n, min(contig, 200) AS names
-    FROM gap
-    GROUP BY ALL
-)
+SELECT binning_id, sample_id, sample, role, run, source_path, is_unlisted, n, names, listed
+FROM (SELECT binning_id, is_unlisted, count(*) AS n, min(contig, 200) AS names FROM gap GROUP BY ALL)
+JOIN touched USING (binning_id)
 LEFT JOIN (
-    SELECT sample_id, min(contig, 4) AS listed_names
+    SELECT sample_id, min(contig, 4) AS listed
     FROM listed
-    SEMI JOIN gap USING (sample_id)
+    SEMI JOIN (FROM touched SEMI JOIN gap USING (binning_id)) USING (sample_id)
     GROUP BY sample_id
 ) USING (sample_id)
 ORDER BY binning_id;

@@ -7,6 +7,7 @@ from binstore.errors import BinstoreError
 from binstore.formats.catalog import NO_BIN, TABLE
 from binstore.formats.orientation import first_word, orient
 from binstore.ingest import checks
+from binstore.ingest.labels import doubtful_labels
 from binstore.ingest.parts import Part, Reading
 from binstore.ingest.spool import Spool
 from binstore.log import note
@@ -43,6 +44,8 @@ def link(
     spool.stage()
     session.script(__package__, "labels.sql", no_bin=NO_BIN)
     found = [*errors.values(), *checks.rows(session, spool)]
+    if spool.role == "truth" or (spool.role == "run" and not reading.format):
+        found += doubtful_labels(session, by_id, kind)
     session.script(__package__, "strangers.sql")
     if (
         spool.role == "run"
@@ -58,7 +61,7 @@ def link(
         forget_scores(session, [binning_id for (binning_id,) in resized])
         found += checks.lengths(session, spool)
     session.script(__package__, "memberships.sql", count_copies=kind == "plasmid")
-    return found + checks.zeros(session, by_id, kind) + checks.bins(session, by_id, kind)
+    return found + checks.bins(session, by_id, kind)
 
 
 def _orient(

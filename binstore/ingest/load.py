@@ -1,6 +1,6 @@
 """Loading sources into a dataset: read them all, then link contigs, truths and runs in turn."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import count
@@ -9,14 +9,15 @@ from typing import NamedTuple
 from binstore.errors import BinstoreError, InputError, raise_all, require_known
 from binstore.ingest import checks
 from binstore.ingest.link import link
-from binstore.ingest.parts import Part, Reading, name_samples, read_parts
+from binstore.ingest.naming import name_samples
+from binstore.ingest.parts import Part, Reading, read_parts
 from binstore.ingest.sources import Source
 from binstore.ingest.spool import Spool
 from binstore.ingest.unchanged import Identity, identify, stored_as
 from binstore.log import progress
 from binstore.metrics.catalog import KINDS
 from binstore.store import Record, Session
-from binstore.store.removal import delete_binnings, forget_scores
+from binstore.store.removal import delete_binnings, delete_emptied, forget_scores
 
 ROLES = ("contigs", "truth", "run")
 
@@ -44,7 +45,12 @@ def load(
     """Store the sources that changed, or raise the given errors with those of all bad files."""
     errors = list(errors)
     progress("looking for changes")
-    identities = identify(sources, reading)
+    stored = session.records(
+        "SELECT sample, role, run, source_path FROM _store.named_binning WHERE dataset = $dataset",
+        dataset=dataset,
+    )
+    roles = {binning["role"] for binning in stored} | {source.role for source in sources}
+    identities = identify(sources, reading, has_reference=roles != {"run"})
     unchanged = stored_as(session, dataset, identities)
     spools = {
         role: Spool(session, role, reading.rename if role == "run" else None) for role in ROLES
@@ -61,9 +67,11 @@ def load(
                 errors.append(error)
                 has_references &= source.role == "run"
 
-    kind = _settle_kind(session, dataset, kind, parts)
-    errors += _settle_samples(session, dataset, parts) if has_references or parts else []
+    is_open = all(binning["role"] == "contigs" for binning in stored)
+    kind = _settle_kind(session, dataset, kind, parts, is_open)
+    errors += name_samples(parts, dataset, stored, unchanged)
     parts = [*{part.key: part for part in parts if part.sample}.values()]
+    _number_samples(session, dataset, parts)
     replaced = _register(session, dataset, parts, identities)
     _describe_again(session, unchanged)
     for role, spool in spools.items():
@@ -74,9 +82,12 @@ def load(
             has_references &= role == "run" or not found
             errors += found
     if parts and has_references:
-        errors += checks.whole_samples(session, spools, parts, kind, skip=errors)
+        errors += checks.whole_samples(
+            session, {part.sample_id for part in parts}, spools.values(), errors
+        )
     raise_all(errors)
     session.script(__package__, "clear.sql")
+    delete_emptied(session)
 
     n_parts = Counter(part.source.role for part in parts)
     n_unchanged = sum(len(ids) for source, ids in unchanged.items() if source.role == "run")
@@ -85,8 +96,14 @@ def load(
     )
 
 
-def _settle_kind(session: Session, dataset: str, asked: str | None, parts: Sequence[Part]) -> str:
+def _settle_kind(
+    session: Session, dataset: str, asked: str | None, parts: Sequence[Part], is_open: bool
+) -> str:
+    """Return the dataset's kind. That of one with no more than contigs is still open."""
     stored = session.value("SELECT kind FROM _store.dataset WHERE dataset = $name", name=dataset)
+    if is_open and (asked or stored == "genome") and parts:
+        session.run("DELETE FROM _store.dataset WHERE dataset = $name", name=dataset)
+        stored = None
     if asked and stored and asked != stored:
         cause = f"{dataset!r} is a {stored} dataset, not a {asked} one"
         raise BinstoreError(cause, "Choose another name with --dataset, or remove it first.")
@@ -105,15 +122,9 @@ def _settle_kind(session: Session, dataset: str, asked: str | None, parts: Seque
     return kind
 
 
-def _settle_samples(session: Session, dataset: str, parts: Sequence[Part]) -> list[BinstoreError]:
-    stored = session.rows(
-        """SELECT sample, sample_id, sample_id IN (
-            SELECT sample_id FROM _store.binning WHERE role = 'truth')
-        FROM _store.sample WHERE dataset = $dataset""",
-        dataset=dataset,
-    )
-    ids = {sample: sample_id for sample, sample_id, _ in stored}
-    errors = name_samples(parts, dataset, ids, [name for name, _, has_truth in stored if has_truth])
+def _number_samples(session: Session, dataset: str, parts: Sequence[Part]) -> None:
+    known = "SELECT sample, sample_id FROM _store.sample WHERE dataset = $dataset"
+    ids = dict(session.rows(known, dataset=dataset))
     new = sorted({part.sample for part in parts} - ids.keys())
     first_id = session.value("SELECT coalesce(max(sample_id), 0) + 1 FROM _store.sample")
     ids |= dict(zip(new, count(first_id), strict=False))
@@ -123,7 +134,6 @@ def _settle_samples(session: Session, dataset: str, parts: Sequence[Part]) -> li
     )
     for part in parts:
         part.sample_id = ids[part.sample]
-    return errors
 
 
 def _register(
@@ -173,31 +183,16 @@ def _description(source: Source) -> Record:
         "source_path": str(source.path.absolute()),
         "tool": source.tool,
         "version": source.version,
-        "parameters": source.parameters or None,
+        "parameters": source.parameters,
     }
 
 
-def _describe_again(session: Session, unchanged: dict[Source, list[int]]) -> None:
+def _describe_again(session: Session, unchanged: dict[Source, list[Record]]) -> None:
     """Take over a new version, parameter or path for content that is the same."""
-    if not unchanged:
-        return
-    session.stage(
-        "redescribed",
-        """binning_id INTEGER, source_path VARCHAR, tool VARCHAR, version VARCHAR,
-        parameters MAP(VARCHAR, VARCHAR)""",
-        [
-            {"binning_id": n, **_description(source)}
-            for source, ids in unchanged.items()
-            for n in ids
-        ],
-    )
-    session.run(
-        """UPDATE _store.binning AS old
-        SET source_path = new.source_path, tool = coalesce(new.tool, old.tool),
-            version = coalesce(new.version, old.version),
-            parameters = coalesce(new.parameters, old.parameters)
-        FROM redescribed AS new
-        WHERE old.binning_id = new.binning_id AND (
-            old.source_path != new.source_path OR coalesce(old.tool, '') != new.tool
-            OR coalesce(old.version, '') != new.version OR old.parameters != new.parameters)"""
-    )
+    by_columns: dict[object, list[Record]] = defaultdict(list)
+    for source, binnings in unchanged.items():
+        given = {name: value for name, value in _description(source).items() if value is not None}
+        given |= {name: None for name, value in given.items() if value == ""}
+        by_columns[*given] += [given | {"binning_id": own["binning_id"]} for own in binnings]
+    for records in by_columns.values():
+        session.update("_store.binning", ["binning_id"], records)

@@ -1,7 +1,11 @@
 -- Store the bins, and the rows of `linked` with repeats folded.
 
 INSERT INTO _store.bin BY NAME
-SELECT binning_id, bin_id, bin, taxon FROM label WHERE is_bin ORDER BY binning_id, bin_id;
+SELECT binning_id, bin_id, bin, taxon, estimated_completeness, estimated_contamination
+FROM label
+LEFT JOIN estimate USING (binning_id, bin)
+WHERE is_bin
+ORDER BY binning_id, bin_id;
 
 -- Bitmaps find the few binnings with a repeat ten times faster than grouping all rows would.
 CREATE OR REPLACE TEMP TABLE repeating AS

@@ -30,7 +30,8 @@ def likely_mend(strangers: Sequence[str], known: Collection[str]) -> Mend | None
     probes = strangers[:: max(1, len(strangers) // 8)]
     mends = sorted({mend for name in probes for mend in _mends(name, known)})
     best = max(mends[:500], key=n_mended, default=None)
-    return best if best and n_mended(best) >= min(len(strangers), len(known)) / 5 else None
+    possible = min(len(set(strangers)), len(known))
+    return best if best and n_mended(best) >= max(possible / 5, min(possible, 2)) else None
 
 
 def _mends(name: str, known: Collection[str]) -> Iterator[Mend]:
@@ -46,7 +47,8 @@ def _mends(name: str, known: Collection[str]) -> Iterator[Mend]:
             yield Mend(cause, re.sub(r"\d+", r"\\d+", _escape(tail)) + "$")
     for other in (other for other in known if name in other):
         head, _, tail = other.partition(name)
-        if not (_splits_a_number(head, name) or _splits_a_number(name, tail) or "\\" in other):
+        # A digit or a backslash would change the meaning of the replacement.
+        if not (_splits_a_number(head, name) or tail[:1].isdecimal() or "\\" in other):
             cause = f"The sample's names seem to be longer, as in {other!r}"
             yield Mend(cause, "^(.*)$", rf"{head}\1{tail}")
 

@@ -1,15 +1,28 @@
 -- From the table `arriving`, make `described`, and list the binnings that must leave.
 
--- A changed file keeps the tool, version and parameters of its run, unless it brings new ones.
+-- A run keeps its tool, version and parameters unless the source brings new ones, and what was
+-- measured about it as long as the content is the same.
 CREATE OR REPLACE TEMP TABLE described AS
 SELECT new.* REPLACE (
-    coalesce(new.tool, old.tool) AS tool,
-    coalesce(new.version, old.version) AS version,
-    coalesce(new.parameters, old.parameters, MAP {}) AS parameters
+    nullif(coalesce(new.tool, old.tool), '') AS tool,
+    nullif(coalesce(new.version, old.version), '') AS version,
+    coalesce(new.parameters, old.parameters, MAP {}) AS parameters,
+    same.wall_seconds AS wall_seconds,
+    same.cpu_seconds AS cpu_seconds,
+    same.memory_mib AS memory_mib
 )
 FROM arriving AS new
-LEFT JOIN _store.binning AS old USING (sample_id, role, run)
+LEFT JOIN (FROM _store.binning WHERE parent IS NULL) AS old USING (sample_id, role, run)
+LEFT JOIN _store.binning AS same
+    ON same.binning_id = old.binning_id AND same.source_sha256 = new.source_sha256
 ORDER BY new.binning_id;
+
+CREATE OR REPLACE TEMP TABLE estimate AS
+SELECT new.binning_id, bin, estimated_completeness, estimated_contamination
+FROM arriving AS new
+JOIN _store.binning AS old USING (sample_id, role, run, source_sha256)
+JOIN _store.bin ON bin.binning_id = old.binning_id
+WHERE estimated_completeness IS NOT NULL;
 
 WITH replaced AS (
     SELECT binning_id, role FROM _store.binning SEMI JOIN arriving USING (sample_id, role, run)

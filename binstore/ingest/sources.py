@@ -3,18 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from binstore.errors import BinstoreError, InputError
 from binstore.formats import folder
-from binstore.formats.catalog import COMPRESSED
+from binstore.formats.catalog import COMPRESSED, Format, named_in
 from binstore.formats.chunks import Chunk
 from binstore.formats.delimited import read_records
 from binstore.formats.text import unreadable
 from binstore.ingest.patterns import Match, expand, fill, is_pattern, split_label
 
-_EXTENSION = re.compile(rf"(\.[A-Za-z]\w{{1,6}})??{COMPRESSED}$")
+_EXTENSION = re.compile(rf"(\.[A-Za-z]{{2,7}})??{COMPRESSED}$")
 
 
 @dataclass(eq=False)
@@ -32,10 +32,16 @@ class Source:
     """The user chose the label of the run; it is not just the name of the file."""
     tool: str | None = None
     version: str | None = None
-    parameters: Mapping[str, str] = field(default_factory=dict)
+    parameters: Mapping[str, str] | None = None
+    """These three keep their stored values if they are None, and are cleared if empty."""
     failed: bool = False
     chunks: Iterable[Chunk] | None = None
     """Rows that binstore made from the files, to load in their place."""
+
+    @property
+    def named_tool(self) -> Format:
+        """The tool that its names speak of, which tells what a bare table's labels mean."""
+        return named_in(self.tool, self.path.name, self.run)
 
 
 class Finder:
@@ -66,10 +72,11 @@ class Finder:
         for values, paths in _group(matches, text if role != "contigs" else ""):
             if not self._is_chosen(values, text):
                 continue
+            is_labelled = bool(label or values.keys() - {"sample"})
             values = {"run": label or _default_label(text, paths[0], values), **values}
             if label and label != values["run"]:
                 values["run"] = label.replace("{run}", values["run"])
-            self._add(role, paths, values, is_starred, bool(label))
+            self._add(role, paths, values, is_starred, is_labelled)
 
     def add_sheet(self, sheet: Path) -> None:
         """Add the runs of a sample sheet, whose paths are relative to it."""
@@ -83,7 +90,11 @@ class Finder:
             self.errors.append(error)
             return
         for line, row in rows:
-            values = {name: value for name, value in row.items() if value and name != "path"}
+            # An empty cell clears what an earlier sheet said.
+            values = {
+                key: cell for key, cell in row.items() if cell or key not in ("run", "sample")
+            }
+            del values["path"]
             try:
                 self._add_row(sheet, row["path"], values)
             except BinstoreError as error:
@@ -97,7 +108,7 @@ class Finder:
         if "sample" in values and not self._is_chosen(values, path):
             return
         if has_failed:
-            del values["status"]
+            values["status"] = ""
             self.sources.append(replace(self._source("run", sheet, values), failed=True))
             return
         text = str(sheet.parent / fill(path, values).replace("\\", "/"))
@@ -147,8 +158,9 @@ class Finder:
         if role != "run":
             return Source(role, path, sample=sample, run=role)
         tool, version = rest.pop("tool", None), rest.pop("version", None)
+        given = {name: value for name, value in rest.items() if value} if rest else None
         return Source(
-            role, path, sample=sample, run=run, tool=tool, version=version, parameters=rest
+            role, path, sample=sample, run=run, tool=tool, version=version, parameters=given
         )
 
 

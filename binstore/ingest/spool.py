@@ -16,6 +16,9 @@ from binstore.store import Record, Session
 from binstore.store.session import literal
 
 _DETAILS = {"length": "BIGINT", "taxon": "VARCHAR", "coverage": "DOUBLE", "gc": "DOUBLE"}
+_UNGROUPED = r"""if(
+    contains(raw_length, ',') AND regexp_full_match(raw_length, '\d{1,3}(,\d{3})+'),
+    replace(raw_length, ',', ''), raw_length)"""
 MAX_LENGTH = 10**15
 
 
@@ -137,7 +140,7 @@ def _parse_details(fields: Collection[str]) -> tuple[str, str]:
     values = dict.fromkeys(_DETAILS, "NULL")
     faults = []
     if "length" in fields or "start" in fields:
-        text, number = "raw_length", "try_cast(raw_length AS DOUBLE)"
+        text, number = "raw_length", f"try_cast({_UNGROUPED} AS DOUBLE)"
         if "length" not in fields:
             text = "raw_start || ' to ' || raw_end"
             number = "(abs(try_cast(raw_end AS DOUBLE) - try_cast(raw_start AS DOUBLE)) + 1)"

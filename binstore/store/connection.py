@@ -74,7 +74,9 @@ class Store:
                     yield session
                     session.run("COMMIT")
             else:
-                Path(f"{self._file}.wal").unlink(missing_ok=True)  # Left by a deleted database.
+                if (log := Path(f"{self._file}.wal")).exists():
+                    cause = f"{log} is in the way, perhaps left by a database that was deleted"
+                    raise BinstoreError(cause, "Delete or rename it, or choose another --db.")
                 with self._draft() as draft, self._session(allow) as session:
                     _use(session, draft, _NEW_FILE)
                     session.run("BEGIN")

@@ -84,6 +84,7 @@ def migrate(session: Session) -> None:
     session.run("DROP SCHEMA _store CASCADE")
     create(session)
     copy_tables(session, aside)
+    session.run("".join(f"DROP TABLE {copy};" for copy in aside.values()))
 
 
 def stored_version(session: Session, database: str, path: Path) -> int:

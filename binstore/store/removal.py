@@ -67,3 +67,11 @@ def delete_binnings(session: Session, binnings: Sequence[int]) -> None:
     )
     delete_owned(session, ["contig_id"], orphans)
     delete_owned(session, BINNING_KEYS, binnings)
+
+
+def delete_emptied(session: Session) -> None:
+    """Delete the samples without a binning, and the datasets without a sample."""
+    emptied = "SELECT sample_id FROM _store.sample ANTI JOIN _store.binning USING (sample_id)"
+    delete_owned(session, ["sample_id"], session.column(emptied))
+    emptied = "SELECT dataset FROM _store.dataset ANTI JOIN _store.sample USING (dataset)"
+    delete_owned(session, ["dataset"], session.column(emptied))

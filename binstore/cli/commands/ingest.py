@@ -5,8 +5,8 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, named, with_store
 from binstore.errors import counted
-from binstore.formats.catalog import BY_NAME
 from binstore.ingest import ingest
+from binstore.ingest.parts import RUN_FORMATS
 from binstore.metrics.catalog import KINDS
 from binstore.store import Store
 from binstore.taxonomy.lineage import RANKS
@@ -34,7 +34,7 @@ from binstore.taxonomy.lineage import RANKS
 @named("sample", "The sample of the files. With patterns: only these samples.", multiple=True)
 @click.option(
     "--format",
-    type=click.Choice([*BY_NAME]),
+    type=click.Choice(RUN_FORMATS),
     metavar="FORMAT",
     help="The format of the runs, if their content leaves doubt: contig-bin, bin-contig, "
     "or a tool such as metabat2.",

@@ -1,0 +1,66 @@
+"""Labels that parse as bins but may be none. Where a wrong guess would matter, the user decides."""
+
+from collections.abc import Mapping
+
+from binstore.errors import BinstoreError, counted
+from binstore.formats.catalog import TABLE
+from binstore.ingest.parts import Part
+from binstore.log import note
+from binstore.store import Record, Session
+from binstore.store.session import as_records
+
+_FEW = 10
+"""Up to so many rows show no pattern, and are taken at their word."""
+
+
+def doubtful_labels(session: Session, parts: Mapping[int, Part], kind: str) -> list[BinstoreError]:
+    """Refuse the parts whose labels leave doubt."""
+    errors: list[BinstoreError] = []
+    for found in as_records(session.script(__package__, "label_patterns.sql")):
+        if part := parts.get(found["binning_id"]):
+            doubt = _missing_value(part, found)
+            if part.layout.guessed and kind != "taxon":
+                doubt = (
+                    doubt or _numbers(found) or (kind == "genome" and _zero(part, found)) or None
+                )
+            errors += [part.error(*doubt)] if doubt else []
+    return errors
+
+
+def _missing_value(part: Part, found: Record) -> tuple[str, str] | None:
+    """R and pandas write NA and nan for no bin, yet a bin may well be named so."""
+    label, n = found["missing_label"], found["n_missing"]
+    if not label:
+        return None
+    if n <= _FEW:
+        note(f"{part.source.path}: {label!r} counts as a bin, of {counted(n, 'contig')}")
+        return None
+    fix = f"If it is no bin add --unbinned={label}, and else --format {part.layout.format.name}."
+    if part.source.role != "run":
+        fix = "Leave the field empty where the genome is unknown, or rename the genome."
+    return f"the label {label!r} of {n:,} contigs may or may not be a bin", fix
+
+
+def _numbers(found: Record) -> tuple[str, str] | None:
+    """A bare column of numbers may be anything."""
+    fix = (
+        "If this is a binning, add a header that names its columns, such as 'contig, bin, length'."
+    )
+    if found["n_rows"] > _FEW and found["are_measurements"]:
+        return "the labels look like lengths or depths, not bins", fix
+    if found["n_rows"] > _FEW and found["has_one_length_per_bin"]:
+        return "the third column is the same throughout each bin, so it may be no length", fix
+    return None
+
+
+def _zero(part: Part, found: Record) -> tuple[str, str] | None:
+    """0 is MetaBAT's unbinned contigs, and the first bin of other tools."""
+    n = found["n_zeros"]
+    if not n or part.source.role != "run":
+        return None
+    if "0" in part.layout.format.unbinned:
+        note(f"{part.source.path}: as in MetaBAT, 0 means unbinned ({counted(n, 'contig')})")
+    elif part.layout.format is TABLE and found["zero_is_bin"] and n > max(_FEW, found["n_largest"]):
+        fix = "If 0 means unbinned add --format metabat2, and if not, --format contig-bin."
+        return f"the label 0 has the most contigs, {n:,}, and may or may not be a bin", fix
+    return None
