@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -14,6 +14,7 @@ import duckdb
 
 from binstore.errors import BinstoreError, require_known
 from binstore.files import replacing
+from binstore.formats.table import PLASMID_TAG
 from binstore.ingest.patterns import fill
 from binstore.query import FILE_FORMATS, save
 from binstore.store import Record, Session, Store
@@ -27,7 +28,9 @@ class _Table(NamedTuple):
 
 
 RUN_FORMATS = {
-    "cami": _Table("@Version:0.9.1\n@SampleID:{sample}\n@@{titles}\n", ("contig", "bin"), True),
+    "cami": _Table(
+        "@Version:0.9.1\n@SampleID:{sample}\n{kind}@@{titles}\n", ("contig", "bin"), True
+    ),
     "plaseval": _Table("plasmid\tcontig\tcontig_len\n", ("bin", "contig", "length")),
     "das-tool": _Table("", ("contig", "bin")),
 }
@@ -50,7 +53,7 @@ def export(
 
     For runs the path may hold ``{run}`` and ``{sample}``.
     """
-    pattern = fspath(output) if output else None
+    pattern = str(Path(output).expanduser()) if output else None
     choice = {"dataset": dataset, "sample": sample, "run": run}
     with store.read() as session:
         session.require(**choice)
@@ -83,8 +86,9 @@ class Outputs:
         self._protected = {Path(path).resolve() for path in sources + databases if path}
 
     def check(self, path: Path) -> None:
-        if path.exists() and self._protected & {path.resolve(), path.resolve().parent}:
-            raise BinstoreError(f"{path} is the database or one of its inputs", "Write elsewhere.")
+        is_ours = self._protected & {path.resolve(), path.resolve().parent}
+        if path.is_file() and (is_ours or _is_database(path)):
+            raise BinstoreError(f"{path} is a database or one of its inputs", "Write elsewhere.")
         if path.exists() and not self._force:
             raise BinstoreError(f"{path} exists already", "Add --force to replace it.")
 
@@ -98,6 +102,11 @@ class Outputs:
         with replacing(path) as draft, draft.open("wb") as file:
             yield file
         self.written.append(path)
+
+
+def _is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(12).endswith(b"DUCK")
 
 
 def _select_view(session: Session, view: str, choice: Record) -> duckdb.DuckDBPyRelation:
@@ -135,7 +144,8 @@ def _export_binnings(
     for planned in filter(None, files):
         outputs.check(planned)
 
-    columns, titles = _columns(table, binnings[0]["kind"], role, session)
+    columns, titles = _columns(session, table, binnings)
+    kind = f"{PLASMID_TAG}\n" * (binnings[0]["kind"] == "plasmid")
     fields = ", ".join(f"coalesce({name}::VARCHAR, '')" for name in columns)
     session.run(
         f"""CREATE TEMP TABLE text AS
@@ -156,20 +166,24 @@ def _export_binnings(
     for path, sections in files.items():
         with outputs.open(path) as out:
             for binning in sections:
-                out.write(table.header.format(sample=binning["sample"], titles=titles).encode())
+                out.write(
+                    table.header.format(sample=binning["sample"], kind=kind, titles=titles).encode()
+                )
                 out.writelines(text.encode() for _, text in next(by_binning)[1])
 
 
-def _columns(table: _Table, kind: str, role: str, session: Session) -> tuple[list[str], str]:
+def _columns(session: Session, table: _Table, binnings: list[Record]) -> tuple[list[str], str]:
     """Return the columns to write, and their titles in a CAMI file."""
-    columns = [*table.columns]
+    first, columns = binnings[0], [*table.columns]
+    are_taxa = first["kind"] == "taxon" or first["label_rank"]
     if table.has_sections:
-        has_taxa = (
-            "SELECT bool_or(taxon IS NOT NULL) FROM _store.bin SEMI JOIN chosen USING (binning_id)"
+        taxa = "SELECT count(taxon) FROM _store.bin SEMI JOIN chosen USING (binning_id)"
+        columns += ["taxon"] * bool(session.value(taxa) and not are_taxa)
+        has_lengths = any(binning["has_lengths"] for binning in binnings)
+        columns += ["length"] * (
+            has_lengths or first["role"] == "truth" or first["kind"] == "plasmid"
         )
-        columns += ["taxon"] * (kind != "taxon" and bool(session.value(has_taxa)))
-        columns += ["length"] * (role == "truth" or kind == "plasmid")
-    titles = _CAMI_TITLES | ({"bin": "TAXID"} if kind == "taxon" else {})
+    titles = _CAMI_TITLES | ({"bin": "TAXID"} if are_taxa else {})
     return columns, "\t".join(titles[name] for name in columns)
 
 
@@ -180,7 +194,9 @@ def _plan(
     files: dict[Path | None, list[Record]] = {}
     for binning in binnings:
         # A name is data, and must not steer the file out of its folder.
-        safe = {key: re.sub(r"[/\\]|^\.", "_", binning[key]) for key in ("run", "sample")}
+        safe = {
+            key: re.sub(r"[/\\]|^\.", "_", binning[key]) for key in ("dataset", "run", "sample")
+        }
         path = Path(fill(pattern, safe)) if pattern else None
         sections = files.setdefault(path, [])
         if sections and (sections[0]["run"] != binning["run"] or not table.has_sections):

@@ -5,12 +5,15 @@ from os import PathLike
 from pathlib import Path
 
 from binstore.errors import BinstoreError, InputError, raise_all
+from binstore.ingest.checks import whole_samples
 from binstore.log import progress
 from binstore.scoring import refresh
 from binstore.store import Session, Store
 from binstore.store.connection import attached
 from binstore.store.definition import DECLARED_TABLES, table_columns
 from binstore.store.removal import BINNING_KEYS, forget_scores
+from binstore.taxonomy import require_lineages
+from binstore.taxonomy.checks import check_labels
 
 _MATCHED = ("dataset", "scoring", "sample", "contig", "binning")
 """Tables that the .sql files match by name. All others hang on them."""
@@ -29,7 +32,7 @@ def merge(store: Store, others: str | PathLike[str] | Iterable[str | PathLike[st
     paths = [Path(others)] if isinstance(others, str | PathLike) else [*map(Path, others)]
     for path in paths:
         if not path.is_file():
-            raise InputError(path, None, "no such file", "Check the path.")
+            raise InputError(path, None, "this is no file", "Check the path. Restore a dump first.")
     paths = [path for path in paths if path.resolve() != store.path.resolve()]
     n_new = 0
     with store.write(create=True, allow=paths) as session:
@@ -52,7 +55,18 @@ def _merge_other(session: Session, path: Path) -> int:
     for table, columns in table_columns(session).items():
         if table in tables and table not in (*_MATCHED, *DECLARED_TABLES, "ranking"):
             _copy(session, path, table, columns)
+    _check_together(session)
     return int(session.value("SELECT count(*) FROM binning_map WHERE is_new AND role = 'run'"))
+
+
+def _check_together(session: Session) -> None:
+    """Refuse what an ingest of both sides' files would have refused."""
+    if shared := session.column("SELECT new_id FROM sample_map WHERE NOT is_new"):
+        raise_all(whole_samples(session, shared))
+    last_id = session.value("SELECT max(binning_id) FROM _store.binning")
+    for dataset in session.column("SELECT dataset FROM other._store.dataset WHERE kind = 'taxon'"):
+        require_lineages(session, dataset)
+        check_labels(session, "taxon", after=last_id)
 
 
 def _copy(session: Session, path: Path, table: str, columns: Sequence[str]) -> None:

@@ -53,3 +53,25 @@ FROM other._store.bin AS theirs
 JOIN binning_map ON old_id = theirs.binning_id
 WHERE ours.binning_id = new_id AND NOT is_new AND ours.bin = theirs.bin
     AND ours.estimated_completeness IS NULL AND theirs.estimated_completeness IS NOT NULL;
+
+-- Where their search for a matching went further, make way for its result.
+CREATE OR REPLACE TEMP TABLE bettered AS
+SELECT ours.scoring, ours.binning_a, ours.binning_b, b.role
+FROM other._store.comparison AS theirs
+JOIN binning_map AS a ON a.old_id = theirs.binning_a
+JOIN binning_map AS b ON b.old_id = theirs.binning_b
+JOIN _store.comparison AS ours
+    ON (ours.scoring, ours.binning_a, ours.binning_b) = (theirs.scoring, a.new_id, b.new_id)
+WHERE NOT ours.proven AND theirs.budget > ours.budget;
+
+DELETE FROM _store.comparison
+WHERE (scoring, binning_a, binning_b) IN (SELECT (scoring, binning_a, binning_b) FROM bettered);
+
+DELETE FROM _store.repeat_copy
+WHERE (scoring, binning_a, binning_b) IN (SELECT (scoring, binning_a, binning_b) FROM bettered);
+
+DELETE FROM _store.score
+WHERE (scoring, binning_id) IN (
+    SELECT (scoring, binning_a) FROM bettered
+    WHERE role = 'truth' AND binning_a NOT IN (SELECT new_id FROM outdated)
+);

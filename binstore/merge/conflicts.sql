@@ -3,13 +3,13 @@
 WITH twin AS (FROM binning_map WHERE NOT is_new),
 
 rows_of_both AS (
-    SELECT twin.new_id AS binning_id, bin, contig_map.new_id AS contig_id, copies, -1 AS side
+    SELECT twin.new_id AS binning_id, bin, taxon, contig_map.new_id AS contig_id, copies, -1 AS side
     FROM other._store.membership
     JOIN other._store.bin USING (binning_id, bin_id)
     JOIN twin ON twin.old_id = binning_id
     JOIN contig_map ON contig_map.old_id = contig_id
     UNION ALL
-    SELECT binning_id, bin, contig_id, copies, 1
+    SELECT binning_id, bin, taxon, contig_id, copies, 1
     FROM _store.membership
     JOIN _store.bin USING (binning_id, bin_id)
     JOIN twin ON twin.new_id = binning_id
@@ -19,7 +19,7 @@ unequal AS (
     SELECT binning_id
     FROM rows_of_both
     GROUP BY binning_id
-    HAVING sum(side * hash(bin, contig_id, copies)::HUGEINT) != 0
+    HAVING sum(side * hash(bin, taxon, contig_id, copies)::HUGEINT) != 0
 )
 
 SELECT format('dataset ''{}'' is of kind {} there and {} here', dataset, theirs.kind, ours.kind)
@@ -33,7 +33,7 @@ FROM ((FROM earlier_scorings UNION ALL BY NAME FROM other.main.scorings) EXCEPT 
 
 UNION
 SELECT format(
-    '{} of sample ''{}'' in dataset ''{}'' has other contigs or bins there',
+    '{} of sample ''{}'' in dataset ''{}'' has other contigs, bins or taxa there',
     if(role = 'run', format('run ''{}''', run), 'the ' || replace(role, 'contigs', 'assembly')),
     sample, dataset
 )

@@ -40,7 +40,7 @@ def _look_up(
     session: Session, taxids: Mapping[str, int], dump: Path | None
 ) -> Mapping[str, Lineage | None]:
     if not (dump and taxids):
-        fix = "Add --taxonomy with an NCBI dump. The database keeps only the part that is in use."
+        fix = "Give an NCBI dump to ingest or score as --taxonomy; only the part in use is kept."
         _refuse(session, taxids, "not looked up in any taxonomy", fix)
         return {}
     from binstore.taxonomy.ncbi import Taxonomy

@@ -2,7 +2,7 @@
 
 CREATE OR REPLACE TEMP TABLE labelled_bin AS
 SELECT
-    binning_id, bin_id, role, source_path,
+    binning_id, bin_id, role, coalesce(source_path, run) AS source_path,
     if(kind = 'taxon' OR label_rank IS NOT NULL, bin, taxon) AS label
 FROM _store.named_binning
 JOIN _store.bin USING (binning_id)
