@@ -65,8 +65,9 @@ def require_known(what: str, name: str, known: Sequence[str]) -> None:
 
 def examples(names: Sequence[str], limit: int = 3) -> str:
     """List the first few names, quoted, for a message."""
-    shown = [repr(name[:80]) for name in names[:limit]]
-    return ", ".join([*shown, "..."] if len(names) > limit else shown)
+    distinct = [*dict.fromkeys(names)]
+    shown = [repr(name[:80]) for name in distinct[:limit]]
+    return ", ".join([*shown, "..."] if len(distinct) > limit else shown)
 
 
 def counted(n: int, noun: str) -> str:

@@ -41,6 +41,8 @@ def test_costs_are_read(write, text, cost):
 
 def test_a_cost_is_attached_until_its_run_changes(small, write):
     small.ingest("d", costs=f"one={write('log.txt', GNU_TIME)}")
+    assert small.ingest("d", {"one": write("moved.tsv", RUN)}).unchanged == 1
+    assert small.ingest("d", "one=one.tsv", unbinned="z").replaced == 1
     assert rows(small, COSTS) == [("d", 3723, 7001, 2)]
     small.ingest("d", write("one.tsv", RUN + "c6\tx\n"))
     assert rows(small, COSTS) == [("d", None, None, None)]
@@ -53,12 +55,21 @@ def test_a_trace_is_shared_out_by_process_and_tag(db, write):
     assert rows(db, COSTS) == [("s1", 100.5, 200.5, 1536), ("s10", 60, None, 1)]
 
 
+def test_the_only_run_is_not_charged_for_others(db, write):
+    db.ingest("d", write("metabat.tsv", RUN), sample="s10", costs=write("trace.txt", TRACE))
+    assert rows(db, COSTS) == [("s10", 60, None, 1)]
+    write("benchmarks/assembly.txt", SNAKEMAKE)
+    with pytest.raises(BinstoreError, match="about the run 'assembly'"):
+        db.ingest("d", costs="benchmarks/*.txt")
+
+
 def test_estimates_stand_beside_the_true_values(small, write):
     write(
         "checkm2/one.tsv",
         "Name\tCompleteness_General\tContamination\nx.fa\t90.5\t1.0\ngone\t5\t0\n",
     )
     small.ingest("d", quality="checkm2/{run}.tsv")
+    small.ingest("d", "one.tsv", unbinned="z")
     query = "SELECT bin, completeness_bp, estimated_completeness, estimated_contamination FROM bins"
     assert sorted(rows(small, query)) == [("x", 0.875, 0.905, 0.01), ("y", 1, None, None)]
 

@@ -117,7 +117,8 @@ def test_the_same_bins_under_other_names_score_zero(alpha):
 @pytest.mark.parametrize("alpha", ALPHAS)
 def test_bins_with_no_contig_in_common_score_one(alpha):
     lengths = {"x": 7, "y": 11, "z": 13}
-    assert dissimilarity({"1": "xx", "2": "xy"}, {"1": "z"}, lengths, alpha).dissimilarity == 1
+    predicted = {"1": ["x", "x"], "2": ["x", "y"]}
+    assert dissimilarity(predicted, {"1": ["z"]}, lengths, alpha).dissimilarity == 1
     assert dissimilarity({}, {"1": "z"}, lengths, alpha).missing == 1
 
 

@@ -22,7 +22,7 @@ def test_what_is_exported_loads_back_to_the_same_scores(db, write):
         for name in formats:
             pattern = f"{kind}-{name}/" + ("{run}" if name == "cami" else "{sample}/{run}")
             db.export(pattern, dataset=kind, format=name)
-            db.ingest("back", pattern, truth=truth, kind=kind)
+            db.ingest("back", pattern, truth=truth)
             assert rows(db, SCORES.format("back")) == rows(db, SCORES.format(kind))
             db.remove("back")
 
@@ -40,7 +40,7 @@ def test_export_overwrites_only_by_force_and_never_an_input(small, write):
     with pytest.raises(BinstoreError, match="--force"):
         small.export("notes.txt")
     for path in ("{run}.tsv", "truth.tsv", small.path):
-        with pytest.raises(BinstoreError, match="the database or one of its inputs"):
+        with pytest.raises(BinstoreError, match="a database or one of its inputs"):
             small.export(path, force=True)
     small.export("notes.txt", format="das-tool", force=True)
     assert Path("notes.txt").read_text() == RUN.removeprefix("contig\tbin\n")

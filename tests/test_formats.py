@@ -111,6 +111,8 @@ GENOME_RUNS = {
         "fasta",
         {"p_0.list": ">c1\n>c2\n", "p_1.list": "@c3\n@c4\n@c5\n", "p.exclude": ">c6\n"},
     ),
+    "prefixes": ("fasta", folder("run.seed.abund.{}.fasta")),
+    "long": ("long-table", {"a.tsv": "sample\tcontig\tbin\nother\tc1\tz\n" + each("d\t{c}\t{b}")}),
     "bzip2": ("fasta", folder("b{}.FNA.bz2", packed(bz2.compress))),
     "xz": ("table", {"a.xz": lzma.compress(PLAIN.encode())}),
     "gzip-unnamed": ("table", {"a.tsv": gzip.compress(PLAIN.encode())}),
@@ -144,6 +146,10 @@ SAVED = {
     "joined": PLAIN + PLAIN,
     "descriptions": each("{c} flag=1 multi=2.0\tb{b}"),
     "no-bins": PLAIN + "c6\t\nc6\t-1\nc6\tUnbinned\nc6\tbin.unbinned.fa\nc6\tnoclass\n",
+    "more-no-bins": PLAIN + "c6\tno_bin\nc6\t-1.0\nc6\tMEGAHIT-DASToolUnbinned-s1.fa\n",
+    "not-metabat": "contig_name,cluster_id\n" + each("{c},{b}"),
+    "bin-beside-genome": "contig,genome,bin\n" + each("{c},g,b{b}"),
+    "grouped-digits": "contig;bin;length\n" + each("{c};b{b};{length:,}"),
     "float-lengths": "contig,bin,length\n" + each("{c},b{b},{length}.0"),
 }
 GENOME_RUNS |= {name: ("table", {"a.txt": text}) for name, text in SAVED.items()}
@@ -252,8 +258,13 @@ def test_a_star_gathers_bins_and_the_assembly_is_none(small, write):
     ).items():
         write(name, text)
     write("bins/assembly.fa", fasta(LENGTHS))
-    with pytest.raises(BinstoreError, match="'assembly' holds every contig of the other bins"):
+    with pytest.raises(BinstoreError, match="the largest file is 'assembly'"):
         small.ingest("d", "bins")
+    with pytest.raises(BinstoreError, match="two binnings"):
+        small.ingest("d", "all")
+    write("contigs_10K.fa", fasta(LENGTHS))
+    with pytest.raises(BinstoreError, match="no folder of bins: it holds 'bins', 'all'"):
+        small.ingest("d", {"top": "."})
     small.ingest("d", ["all/{run}.*.fa", "bins"], contigs="bins/assembly.fa")
     assert [sorted(members(small, run).values()) for run in ("x", "y", "bins")] == [GROUPS] * 3
 
@@ -322,6 +333,20 @@ def test_a_label_0_that_may_mean_unbinned_must_be_settled(db, write):
     assert [len(members(db, run)) for run in "abc"] == [3, 4, 2]
 
 
+def test_a_truth_takes_its_genome_column_and_no_taxids_for_lengths(db, write):
+    db.ingest("d", truth=write("t.csv", "contig,bin,genome,length\nc1,x,A,5\nc2,x,B,5\n"))
+    assert sorted(rows(db, "SELECT genome FROM truth")) == [("A",), ("B",)]
+    taxids = write("bare.tsv", "".join(f"c{n}\tg{n % 2}\t{562 + n % 2}\n" for n in range(20)))
+    with pytest.raises(BinstoreError, match="may be no length"):
+        db.ingest("e", truth=taxids)
+
+
+def test_numbered_plasmid_bins_are_not_taken_for_contigs(db, write):
+    truth = write("t.tsv", table("plasmid contig contig_len", [("p", n, 9) for n in range(1, 5)]))
+    with pytest.raises(BinstoreError, match="which column is the contig"):
+        db.ingest("d", write("run.txt", "4 1\n40 1\n41 2\n42 3\n"), truth=truth)
+
+
 def test_columns_that_nothing_tells_apart_must_be_settled(db, write):
     path = write("bins.txt", "1\t2\n2\t3\n")
     with pytest.raises(BinstoreError, match="which column is the contig"):
@@ -350,7 +375,10 @@ REFUSED = {
     ),
     "joined/bin.1.fa": (">c1\nAC\nGT>c2\nAC\n", ":3: a header starts in the middle of a line"),
     "reads/bin.fq": ("@c1\nACGT\n+\nII", ":1: this is not a whole FASTQ record"),
-    "tool/output_bins/1.fa": (fasta(["c1"]), "holds no FASTA bins, but 'output_bins'"),
+    "tool/output_bins/1.fa": (fasta(["c1"]), "it holds 'output_bins'"),
+    "empty.gz": (b"", "cut short"),
+    "depths.txt": ("".join(f"c{n}\t{n}.5\n" for n in range(20)), "look like lengths or depths"),
+    "na.csv": (PLAIN.replace("\t", ",") + "c6,NA\n" * 11, "--unbinned=NA"),
 }
 
 

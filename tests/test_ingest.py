@@ -108,6 +108,44 @@ def test_two_files_cannot_be_one_run(small, write):
         small.ingest("d", [write("a/x.tsv", RUN), write("b/x.tsv", OTHER_RUN)])
 
 
+def test_a_namesake_never_takes_a_runs_place(small, write):
+    other = write("b/one.tsv", OTHER_RUN)
+    with pytest.raises(BinstoreError, match="it would replace run 'one'"):
+        small.ingest("d", other)
+    with pytest.raises(BinstoreError, match="are both run 'one'"):
+        small.ingest("d", ["one.tsv", f"one={other}"])
+    assert small.ingest("d", f"one={other}").replaced == 1
+
+
+def test_samples_that_disagree_are_refused(db, write):
+    db.ingest("d", truth=write("t.binning", cami("s1", TRUTH) + cami("s2", TRUTH)))
+    with pytest.raises(BinstoreError, match="of sample 's2', not of 's1'"):
+        db.ingest("d", write("a.binning", cami("s2", RUN)), sample="s1")
+    with pytest.raises(BinstoreError, match="but the truth's is 's1'"):
+        db.ingest("d", write("b.tsv", RUN), sample="S1")
+
+
+def test_a_truth_with_a_new_header_does_not_leave_its_runs_behind(small, write):
+    with pytest.raises(BinstoreError, match="of a new sample 'gut', but the runs are of 'd'"):
+        small.ingest("d", "one.tsv", truth=write("t.binning", cami("gut", TRUTH)))
+
+
+def test_what_decides_the_reading_makes_a_file_changed(db, write):
+    write("a.txt", "c1.0\t1\nc1.1\t1\nc2\t1\nc4\t0\n")
+    sheet = "run\tpath\ttool\tk\na\ta.txt\t{}\t{}\n"
+    db.ingest("d", sheet=write("s.tsv", sheet.format("kmeans", 5)))
+    db.ingest("d", sheet="s.tsv", truth=write("truth.tsv", TRUTH))
+    assert members(db) == {"1": ["c1", "c2"], "0": ["c4"]}
+    db.ingest("d", sheet=write("s.tsv", sheet.format("MetaBAT2", "")))
+    assert "0" not in members(db)
+    assert rows(db, "SELECT parameters FROM runs") == [({},)]
+
+
+def test_a_list_of_contigs_leaves_the_kind_open(db, write):
+    db.ingest("d", contigs=write("lengths.tsv", "c1\t5\nc2\t6\n"))
+    assert db.ingest("d", truth=write("t.tsv", "plasmid\tcontig\np\tc1\n")).kind == "plasmid"
+
+
 def test_a_sheet_describes_runs_with_paths_relative_to_it(small, write):
     write("study/out/a.tsv", RUN)
     sheet = write(

@@ -11,7 +11,9 @@ import pytest
 from conftest import ROOT, RUN, TRUTH, rows, snapshot, table
 
 import binstore
+from benchmarks.repeat_rich import repeat_rich_pair
 from binstore import BinstoreError
+from binstore.demo.plasmids import write_bins
 
 
 @pytest.fixture
@@ -63,6 +65,8 @@ def test_runs_are_scored_against_a_truth_from_the_other_side(small, other):
     [
         ({"runs": RUN.replace("c3\ty", "c3\tx")}, "run 'one' of sample 'd'"),
         ({"truth": TRUTH.replace("c3\tA", "c3\tB")}, "the truth of sample 'd'"),
+        ({"truth": TRUTH.replace("\n", "\t5\n").replace("h\t5", "h\ttaxid")}, "or taxa there"),
+        ({"contigs": "c1\t4000\nc2\t3000\n"}, "the contigs of sample 'd' lack 4"),
         ({"truth": TRUTH.replace("4000", "4001")}, "contig 'c1' has another length"),
         ({"contigs": "k1\t500\n"}, "no contig is the same"),
         ({"runs": "plasmid\tcontig\tcontig_len\np\tc1\t4000\n"}, "of kind plasmid there"),
@@ -74,6 +78,18 @@ def test_conflicts_are_refused(small, other, write, files, cause):
     with pytest.raises(BinstoreError, match=cause):
         small.merge(other.path)
     assert snapshot(small) == before
+
+
+def test_the_longer_search_wins_a_merge(db, other, tmp_path):
+    predicted, true, lengths = repeat_rich_pair(0, 14)
+    write_bins(tmp_path / "a.tsv", predicted, lengths)
+    write_bins(tmp_path / "b.tsv", true, lengths)
+    for side, budget in [(db, 0), (other, 10)]:
+        side.ingest("d", ["a.tsv", "b.tsv"])
+        side.compare(budget=budget)
+    assert rows(db, "SELECT proven FROM comparisons") == [(False,)]
+    db.merge(other.path)
+    assert snapshot(db) == snapshot(other)
 
 
 def test_scorings_of_one_name_must_agree(small, other):

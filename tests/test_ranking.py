@@ -80,6 +80,22 @@ def test_skipping_a_hard_sample_never_helps(db, write):
         assert rank["honest"] < min(rank["skips"], rank["fails"]), metric
 
 
+def test_finding_no_plasmid_where_there_is_none_is_right(db, write):
+    none = "plasmid\tcontig\tcontig_len\n"
+    for name, text in {"truth": none, "right": none, "wrong": none + "p\tc1\t9\n"}.items():
+        write(f"in/{name}.tsv", text)
+    db.ingest("d", "in/{run}.tsv", truth="in/truth.tsv")
+    board = db.leaderboard(rank_by="plasmid_f1_bp")
+    assert (board.run.tolist(), board.score.tolist()) == (["right", "wrong"], [1, 0])
+    with pytest.raises(BinstoreError, match="would change nothing"):
+        db.score("s", drop_smallest=1)
+
+
+def test_a_scoring_that_leaves_nothing_gives_no_score(small):
+    small.score("none", min_length=10**6)
+    assert rows(small, "SELECT score FROM leaderboard WHERE scoring = 'none'") == [(None,)]
+
+
 def test_the_ranking_follows_every_change(small, write):
     small.ingest("d", write("best.tsv", PERFECT))
     assert rows(small, "SELECT run, rank FROM leaderboard") == [("best", 1), ("one", 2)]

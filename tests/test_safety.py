@@ -80,7 +80,7 @@ def test_a_killed_command_leaves_the_state_before_or_after(command, small, cli):
     assert after != before
 
     kills = [(signal.SIGKILL, step) for step in (n_steps // 2, n_steps - 1, n_steps)]
-    for number, step in [*kills, (signal.SIGINT, n_steps - 1)]:
+    for number, step in [*kills, (signal.SIGINT, n_steps - 1), (signal.SIGTERM, 1)]:
         done = interrupt(number, step)
         assert done.returncode != 0 and "Traceback" not in done.stderr
         assert snapshot(small) in (before, after)

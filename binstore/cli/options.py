@@ -2,7 +2,7 @@
 
 import errno
 import functools
-import re
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -33,6 +33,8 @@ def with_store(callback: Callback) -> Callback:
     @click.option("--memory", metavar="SIZE", help="Memory to use, such as 4GB.")
     @functools.wraps(callback)
     def run(db: Path | None, threads: int | None, memory: str | None, **options: Any) -> None:
+        # A scheduler's request to stop then ends workers and scratch files, as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             with messages_shown():
                 callback(Store(db, threads=threads, memory=memory), **options)
@@ -44,7 +46,7 @@ def with_store(callback: Callback) -> Callback:
             click.echo(f"{label} " + "\n".join(map(printable, lines)), err=True)
             raise SystemExit(1) from error
         except RuntimeError as error:
-            if re.search("interrupted", str(error)):  # DuckDB's form of Ctrl-C
+            if "interrupted" in str(error):  # DuckDB's form of Ctrl-C
                 raise KeyboardInterrupt from error
             raise
 

@@ -97,6 +97,8 @@ def dissimilarity(
         raise ValueError(f"alpha must be between 0 and 1, not {alpha}")
     if not 0 <= budget <= MAX_BUDGET:
         raise ValueError(f"the budget must be between 0 and {MAX_BUDGET:,}, not {budget}")
+    if any(isinstance(contigs, str) for bins in (bins_a, bins_b) for contigs in bins.values()):
+        raise ValueError("each bin must be a list of contigs, not one name")
     copies = _copies(bins_a, bins_b, lengths)
     repeats = {name: c for name, c in copies.items() if len(c.bins_a) * len(c.bins_b) > 1}
     pairs = {name: list(zip(c.bins_a, c.bins_b, strict=False)) for name, c in copies.items()}

@@ -102,6 +102,8 @@ def mad_filter(
     ([6], [1.28, 0.85])
     """
     values = np.asarray(values, np.float64)
+    if not np.isfinite(values).all():
+        raise ValueError("the MAD filter takes finite values; leave out the missing ones")
     rounds: list[Round] = []
     outliers = np.ones(len(values), bool)
     last_round = np.full(len(values), -1)

@@ -22,6 +22,8 @@ def rank_runs(session: Session, board: Record, metric: str) -> list[Record]:
     if not runs:
         return []
     merit = _merit(metric, values)
+    if np.isnan(values).all():  # There is nothing to rank by, not even a worst value.
+        merit[:] = -np.inf
     mean = merit.mean(axis=1)
     place = places(mean[:, None])[:, 0]
     order = np.argsort(place, kind="stable")
@@ -54,20 +56,25 @@ def _values(
         WHERE dataset = $dataset AND role = 'run' AND truth_id IS NOT NULL ORDER BY run""",
         **board,
     )
+    # To find no plasmid where there is none has no F1, yet is the right answer.
+    numbers = ", ".join(
+        f"coalesce({name}, if(dissimilarity = 0, 1, NULL))" if name.startswith("plasmid_") else name
+        for name in metrics
+    )
     found = session.rows(
-        f"""SELECT run, dense_rank() OVER (ORDER BY sample) - 1, {", ".join(metrics)}
+        f"""SELECT run, dense_rank() OVER (ORDER BY sample) - 1, {numbers}
         FROM _store.ranked_score
         WHERE dataset = $dataset AND scoring = $scoring
             AND taxon_rank IS NOT DISTINCT FROM $taxon_rank
-            AND coalesce({", ".join(metrics)}) IS NOT NULL""",
+            AND coalesce({numbers}) IS NOT NULL""",
         **board,
     )
     row_of = {run: n for n, run in enumerate(runs)}
     values = np.full(
         (len(runs), max((row[1] for row in found), default=0) + 1, len(metrics)), np.nan
     )
-    for run, column, *numbers in found:
-        values[row_of[run], column] = numbers
+    for run, column, *own in found:
+        values[row_of[run], column] = own
     return runs, [values[:, :, n] for n in range(len(metrics))]
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from binstore.errors import counted
 from binstore.metrics.catalog import METRICS
 from binstore.store import Record
 from binstore.taxonomy.lineage import RANKS
 
+_Rank = TypeVar("_Rank")
 BESIDE = {
     "genome": {
         "purity": "purity_bp",
@@ -35,12 +36,16 @@ def summaries(leaderboard: Sequence[Record]) -> list[Summary]:
     return [_at_one_rank([*rows]) for _, rows in boards]
 
 
-def _at_one_rank(rows: list[Record]) -> Summary:
+def first_shown(ranks: Sequence[_Rank]) -> _Rank | str:
     """Of several taxonomic ranks, show species or else the deepest."""
+    return "species" if "species" in ranks else ranks[-1]
+
+
+def _at_one_rank(rows: list[Record]) -> Summary:
     ranks = [rank for rank in RANKS if any(row["taxon_rank"] == rank for row in rows)]
     if len(ranks) < 2:
         return _summary(rows)
-    shown = "species" if "species" in ranks else ranks[-1]
+    shown = first_shown(ranks)
     summary = _summary([row for row in rows if row["taxon_rank"] == shown])
     summary.legend.append(f"--rank chooses from: {', '.join(ranks)}.")
     return summary
@@ -61,7 +66,7 @@ def _summary(rows: list[Record]) -> Summary:
     table = {title: [cell(row) for row in rows] for title, cell in cells.items()}
     for title, name in BESIDE[best["kind"]].items():
         if name != metric:
-            table[title] = [number(row[name], name, is_pooled) for row in rows]
+            table[title] = [bound(row, name) + number(row[name], name, is_pooled) for row in rows]
     if any(row["unlabelled_seq"] for row in rows):
         table["labelled"] = [_labelled(row["unlabelled_seq"]) for row in rows]
     table["gaps"] = [gaps(row) for row in rows]
@@ -91,7 +96,7 @@ def _legend(rows: list[Record]) -> list[str]:
     if any(row["n_failed"] or row["n_missing"] for row in rows):
         legend.append("A failed or missing sample counts as the worst possible score.")
     if any(row["proven"] is False for row in rows):
-        legend.append("<= marks a mean with unproven matchings; compare --budget can improve it.")
+        legend.append("<= and ~ mark unproven matchings; compare --budget can improve them.")
     return legend
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from binstore.metrics.catalog import DEFAULT_RANKING, METRICS, Metric
 from binstore.ranking import select_leaderboard
-from binstore.ranking.summary import bound
+from binstore.ranking.summary import bound, first_shown
 from binstore.report.looks import Look, run_looks
 from binstore.store import Record, Session
 from binstore.store.session import as_records
@@ -79,7 +79,7 @@ def open_sheets(
     for found in [*as_records(session.script(__package__, "sheets.sql", **choice))]:
         by_rank = boards.get((found["dataset"], found["scoring"]), {None: []})
         ranks = [rank for rank in (None, *RANKS) if rank in by_rank]
-        first = "species" if "species" in ranks else ranks[-1]
+        first = first_shown(ranks)
         sheets += [_sheet(found, rank, by_rank[rank], looks, rank == first) for rank in ranks]
     return sheets
 

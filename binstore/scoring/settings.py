@@ -50,6 +50,10 @@ def score(
     settings |= {setting: value for setting, (value, _) in limits.items()}
     with store.write() as session:
         session.require(dataset=dataset)
+        if exclude_genomes or only_genomes is not None:
+            _require_kinds(session, dataset, "choosing genomes", ["genome"])
+        if drop_smallest:
+            _require_kinds(session, dataset, "dropping small bins", ["genome", "taxon"])
         covered = _with_rank(session, dataset, truth_rank, taxonomy) if truth_rank else [dataset]
         known = known_genomes(session, dataset, truth_rank)
         settings["excluded_genomes"] = _genomes(known, exclude_genomes or ())
@@ -65,6 +69,13 @@ def score(
                 **settings,
             )
         )
+
+
+def _require_kinds(session: Session, dataset: str | None, setting: str, kinds: list[str]) -> None:
+    present = "SELECT kind FROM _store.dataset WHERE coalesce(dataset = $dataset, true)"
+    if not set(kinds).intersection(session.column(present, dataset=dataset)):
+        cause = f"{setting} is for {' and '.join(kinds)} datasets, so it would change nothing here"
+        raise BinstoreError(cause, "Leave it out.")
 
 
 def _with_rank(

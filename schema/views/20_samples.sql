@@ -25,6 +25,6 @@ ORDER BY dataset, sample;
 COMMENT ON VIEW samples IS 'One row per sample.';
 COMMENT ON COLUMN samples.n_contigs IS 'Contigs that any file of the sample names.';
 COMMENT ON COLUMN samples.total_bp IS 'Sum of their known lengths.';
-COMMENT ON COLUMN samples.n_genomes IS 'Genomes, plasmids or taxa in the truth; NULL without a truth.';
+COMMENT ON COLUMN samples.n_genomes IS 'Genomes, plasmids or taxonomic labels in the truth; NULL without a truth.';
 COMMENT ON COLUMN samples.truth_path IS 'The file that the truth was read from.';
 COMMENT ON COLUMN samples.truth_sha256 IS 'SHA-256 of that file.';

@@ -63,7 +63,7 @@ def _changes(store: Store, dataset: str, parent: str, run: str) -> list[tuple[ob
     """Compare the two runs' mean scores over the samples that both have."""
     with store.read() as session:
         means = session.records(
-            f"""SELECT favg(COLUMNS({list(_COMPARED)}))
+            f"""SELECT bool_and(proven) AS proven, favg(COLUMNS({list(_COMPARED)}))
             FROM (
                 FROM scores
                 WHERE dataset = $dataset AND scoring = 'default' AND run IN ($parent, $run)
@@ -74,5 +74,7 @@ def _changes(store: Store, dataset: str, parent: str, run: str) -> list[tuple[ob
             parent=parent,
             run=run,
         )
+    if any(mean["proven"] is False for mean in means):
+        say("The dissimilarities are unproven upper bounds; compare --budget can improve them.")
     pairs = ((name, means[0][name], means[1][name]) for name in _COMPARED if means)
     return [(name, old, new, new - old) for name, old, new in pairs if None not in (old, new)]
