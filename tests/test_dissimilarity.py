@@ -119,7 +119,7 @@ def test_bins_with_no_contig_in_common_score_one(alpha):
     lengths = {"x": 7, "y": 11, "z": 13}
     predicted = {"1": ["x", "x"], "2": ["x", "y"]}
     assert dissimilarity(predicted, {"1": ["z"]}, lengths, alpha).dissimilarity == 1
-    assert dissimilarity({}, {"1": "z"}, lengths, alpha).missing == 1
+    assert dissimilarity({}, {"1": ["z"]}, lengths, alpha).missing == 1
 
 
 def test_two_empty_sets_score_zero():
