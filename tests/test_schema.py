@@ -1,11 +1,14 @@
+import hashlib
+import re
 import subprocess
 import sys
 
 import duckdb
 import pytest
-from conftest import rows
+from conftest import ROOT, rows
 
 from binstore.metrics.catalog import METRICS
+from binstore.store.definition import FORMAT_VERSION
 
 KEYS = {
     "datasets": "dataset",
@@ -79,3 +82,11 @@ def test_duckdb_1_4_reads_every_view(demo, peer_python):
     )
     assert old.stdout == new.stdout
     assert b"('leaderboard', 11)" in old.stdout
+
+
+def test_the_schema_changes_only_with_the_format_version():
+    """Released files hold the schema as it was, and migrate only if the version has risen."""
+    texts = [path.read_text() for path in sorted((ROOT / "schema").rglob("*.sql"))]
+    statements = re.sub(r"(?m)^\s*--.*|\s+", "", "".join(texts)) + repr(METRICS)
+    digest = hashlib.sha256(statements.encode()).hexdigest()[:12]
+    assert (FORMAT_VERSION, digest) == (1, "75c1559da3de")

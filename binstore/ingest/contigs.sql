@@ -15,8 +15,12 @@ JOIN (SELECT sample_id, contig, min(position) AS first_position FROM suspect GRO
     USING (sample_id, contig)
 WHERE position != first_position;
 
-CREATE OR REPLACE TEMP TABLE newcomer AS
-SELECT ($last_contig_id + row_number() OVER ())::INTEGER AS contig_id, *
+CREATE OR REPLACE TEMP TABLE key_offset AS
+SELECT (SELECT coalesce(max(contig_id), 0) FROM _store.contig) + 1 - min(rowid) FROM stranger;
+
+-- Row ids are keys that cost nothing, where row_number() would run on one core.
+CREATE OR REPLACE TEMP VIEW newcomer AS
+SELECT (rowid + (FROM key_offset))::INTEGER AS contig_id, *
 FROM stranger
 ANTI JOIN twin USING (position);
 

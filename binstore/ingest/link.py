@@ -54,8 +54,7 @@ def link(
         session.script(__package__, "pieces.sql")
     if check_names:
         found += checks.names(session, spool, by_id, kind)
-    last_id = session.value("SELECT coalesce(max(contig_id), 0) FROM _store.contig")
-    session.script(__package__, "contigs.sql", last_contig_id=last_id)
+    session.script(__package__, "contigs.sql")
     if session.value("SELECT count(*) FROM news"):
         resized = session.script(__package__, "news.sql").fetchall()
         forget_scores(session, [binning_id for (binning_id,) in resized])

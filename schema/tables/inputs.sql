@@ -111,12 +111,13 @@ COMMENT ON COLUMN _store.genome_info.genome IS 'Name of the genome, or of the pl
 COMMENT ON COLUMN _store.genome_info.genome_group IS 'The group that the user puts the genome in.';
 COMMENT ON COLUMN _store.genome_info.attributes IS 'What else the user says about the genome, as text by name.';
 
+-- Naming the compression spares DuckDB from trying them all on the largest table.
 CREATE TABLE _store.membership (
-    binning_id INTEGER NOT NULL,
-    bin_id INTEGER NOT NULL,
-    contig_id INTEGER NOT NULL,
-    copies INTEGER NOT NULL,
-    is_first BOOLEAN NOT NULL
+    binning_id INTEGER NOT NULL USING COMPRESSION rle,
+    bin_id INTEGER NOT NULL USING COMPRESSION bitpacking,
+    contig_id INTEGER NOT NULL USING COMPRESSION bitpacking,
+    copies INTEGER NOT NULL USING COMPRESSION rle,
+    is_first BOOLEAN NOT NULL USING COMPRESSION rle
 );
 COMMENT ON TABLE _store.membership IS 'One row per contig in a bin.';
 COMMENT ON COLUMN _store.membership.copies IS 'How often the bin lists the contig; 1 except in plasmid datasets.';
