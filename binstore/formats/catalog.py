@@ -231,15 +231,17 @@ FORMATS = [
 BY_NAME = {known.name: known for known in [CAMI, *FORMATS, FASTA, HYASP_FASTA, GFA]}
 
 
+_BARE = {
+    known: re.compile(known.file_name, re.IGNORECASE)
+    for known in FORMATS
+    if known.order and known.file_name
+}
+
+
 def named_in(*names: str | None) -> Format:
     """Tell by name the tool behind a table of two bare columns, which all look alike."""
     for name in filter(None, names):
-        found = [
-            known
-            for known in FORMATS
-            if known.order and known.file_name and re.search(known.file_name, name, re.IGNORECASE)
-        ]
-        if found:
+        if found := [known for known, pattern in _BARE.items() if pattern.search(name)]:
             # A name such as concoct_vs_metabat must not make a bin vanish.
             return min(found, key=lambda known: len(known.unbinned))
     return TABLE

@@ -106,8 +106,11 @@ def _cut_at_tags(block: Block) -> Iterator[tuple[bool, Block]]:
     if "@" not in block.text:
         yield False, block
         return
+    end = block.text.index("\n", block.text.rindex("@")) + 1  # The pattern is slow on the rest.
+    pieces = _CAMI_TAG.split(block.text[:end])
+    pieces[-1] += block.text[end:]
     line = block.lines.start
-    for index, text in enumerate(_CAMI_TAG.split(block.text)):
+    for index, text in enumerate(pieces):
         n_lines = 1 if index % 2 else text.count("\n")
         yield bool(index % 2), Block(text, range(line, line + n_lines))
         line += n_lines

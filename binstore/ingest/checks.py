@@ -27,7 +27,7 @@ def rows(session: Session, spool: Spool) -> Errors:
                 cause = row["fault"] + (f" ({n:,} rows are at fault)" if n > 1 else "")
                 fix = "Correct the row. Every row needs the fields and the separator of the first."
                 errors.append(InputError(path, line, cause, fix))
-    if session.value("SELECT sum(n_described) FROM label") and session.value(
+    if spool.has_spaces and session.value(
         """CREATE OR REPLACE TEMP TABLE homonym AS
         SELECT binning_id, contig, min(written) AS one, max(written) AS written
         FROM binned WHERE contains(binned.written, ' ')

@@ -35,10 +35,17 @@ JOIN newcomer ON newcomer.position = first_position;
 
 -- Unbinned rows count too: a plasmid binner's chromosome has the lengths that others lack.
 CREATE OR REPLACE TEMP TABLE remark AS
+WITH not_all_new AS (
+    SELECT binning_id, sample_id
+    FROM (SELECT binning_id, sample_id, sum(n_sound) AS n_rows FROM label GROUP BY ALL)
+    LEFT JOIN (SELECT binning_id, count(*) AS n_new FROM newcomer GROUP BY ALL) USING (binning_id)
+    WHERE n_rows IS DISTINCT FROM n_new
+)
+
 SELECT binning_id, sample_id, contig, length, coverage, gc
 FROM entry
-ANTI JOIN newcomer USING (position)
-JOIN part USING (binning_id)
+JOIN not_all_new USING (binning_id)
+ANTI JOIN (FROM newcomer SEMI JOIN not_all_new USING (binning_id)) USING (position)
 WHERE length IS NOT NULL OR coverage IS NOT NULL OR gc IS NOT NULL;
 
 CREATE OR REPLACE TEMP TABLE news AS

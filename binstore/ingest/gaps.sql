@@ -1,7 +1,9 @@
 -- The binnings of $samples with contigs that the assembly lacks, or that have no length.
 
 CREATE OR REPLACE TEMP TABLE touched AS
-FROM _store.named_binning WHERE sample_id IN (SELECT unnest($samples::INTEGER[]));
+SELECT *, role = 'truth' OR (role = 'run' AND kind = 'plasmid') AS needs_lengths
+FROM _store.named_binning
+WHERE sample_id IN (SELECT unnest($samples::INTEGER[]));
 
 CREATE OR REPLACE TEMP VIEW listed AS
 SELECT sample_id, contig_id, contig
@@ -18,7 +20,7 @@ ANTI JOIN listed USING (contig_id)
 UNION ALL
 SELECT contig_id, contig, false
 FROM _store.contig
-SEMI JOIN touched USING (sample_id)
+SEMI JOIN (FROM touched WHERE needs_lengths) USING (sample_id)
 WHERE length IS NULL;
 
 CREATE OR REPLACE TEMP TABLE gap AS
@@ -26,7 +28,7 @@ SELECT DISTINCT binning_id, contig, is_unlisted
 FROM _store.membership
 JOIN doubtful USING (contig_id)
 JOIN touched USING (binning_id)
-WHERE is_unlisted OR role = 'truth' OR (role = 'run' AND kind = 'plasmid')
+WHERE is_unlisted OR needs_lengths
 QUALIFY is_unlisted = bool_or(is_unlisted) OVER (PARTITION BY binning_id);
 
 SELECT binning_id, sample_id, sample, role, run, source_path, is_unlisted, n, names, listed

@@ -2,7 +2,7 @@
 
 CREATE OR REPLACE TEMP TABLE label AS
 SELECT
-    binning_id, sample_id, bin, n_sound, n_faulty, n_described, n_lengths, shortest, longest, taxon,
+    binning_id, sample_id, bin, n_sound, n_faulty, n_lengths, shortest, longest, taxon,
     NOT (regexp_matches(bin, $no_bin) OR list_contains(unbinned, bin)) AS is_bin,
     (row_number() OVER (PARTITION BY binning_id ORDER BY bin))::INTEGER AS bin_id
 FROM (
@@ -10,7 +10,6 @@ FROM (
         binning_id, bin,
         count(written) AS n_sound,
         count(*) - count(written) AS n_faulty,
-        count_if(contains(written, ' ')) AS n_described,
         count(length) AS n_lengths, min(length) AS shortest, max(length) AS longest,
         if(min(taxon) = max(taxon), min(taxon), NULL) AS taxon
     FROM entry

@@ -127,7 +127,7 @@ class Finder:
         if role != "contigs" and starred and folder.has_sequence_suffix(path):
             path, files, is_file_per_bin = path.parent, [*filter(folder.is_bin, paths)], True
         elif role != "contigs" and path.is_dir():
-            entries = [entry for entry in sorted(path.iterdir()) if not entry.name.startswith(".")]
+            entries = sorted((e for e in path.iterdir() if not e.name.startswith(".")), key=str)
             try:
                 # The assembly and the truth may lie among the bins.
                 entries = [entry for entry in entries if _file_id(entry) not in self._taken]

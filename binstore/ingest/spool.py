@@ -20,6 +20,7 @@ _UNGROUPED = r"""if(
     contains(raw_length, ',') AND regexp_full_match(raw_length, '\d{1,3}(,\d{3})+'),
     replace(raw_length, ',', ''), raw_length)"""
 MAX_LENGTH = 10**15
+_BATCH = 1 << 17
 
 
 class Place(NamedTuple):
@@ -35,6 +36,12 @@ class _Pile:
     file: Path
     starts: list[int] = field(default_factory=lambda: [0])
     origins: list[tuple[Path, Sequence[int]]] = field(default_factory=list)
+    pending: bytearray = field(default_factory=bytearray)
+
+    def flush(self) -> None:
+        with self.file.open("ab") as out:
+            out.write(self.pending)
+        self.pending.clear()
 
 
 class Spool:
@@ -43,24 +50,31 @@ class Spool:
         self.role = role
         self.swapped: Collection[int] = ()
         """Binnings whose contig and bin columns are the other way round."""
+        self.has_spaces = False
+        """Some name may come with a description."""
         self._rename = rename
         self._piles: dict[tuple[str, ...], _Pile] = {}
 
     def add(self, binning_id: int, chunk: Chunk) -> None:
         if not chunk.lines:
             return
-        file = self.session.scratch / f"{self.role}-{len(self._piles)}.tsv"
-        pile = self._piles.setdefault(chunk.layout.fields, _Pile(file))
+        if (pile := self._piles.get(chunk.layout.fields)) is None:
+            file = self.session.scratch / f"{self.role}-{len(self._piles)}.tsv"
+            pile = self._piles[chunk.layout.fields] = _Pile(file)
+        self.has_spaces |= " " in chunk.text
         tag = b"%d\t" % binning_id
-        with pile.file.open("ab") as out:
-            out.write(tag)
-            out.write(memoryview(chunk.text.encode().replace(b"\n", b"\n" + tag))[: -len(tag)])
+        pile.pending += tag
+        pile.pending += memoryview(chunk.text.encode().replace(b"\n", b"\n" + tag))[: -len(tag)]
+        if len(pile.pending) > _BATCH:
+            pile.flush()
         pile.starts.append(pile.starts[-1] + len(chunk.lines))
         pile.origins.append((chunk.path, chunk.lines))
 
     def contig_name(self, written: str) -> str:
         """Return SQL for the name of a contig as written: its first word, renamed if asked."""
-        word = f"if(contains({written}, ' '), split_part({written}, ' ', 1), {written})"
+        word = written
+        if self.has_spaces:
+            word = f"if(contains({written}, ' '), split_part({written}, ' ', 1), {written})"
         if self._rename:
             return f"regexp_replace({word}, {', '.join(map(literal, self._rename))})"
         return word
@@ -108,14 +122,15 @@ class Spool:
         return found
 
     def _scan(self, fields: tuple[str, ...], pile: _Pile, *, numbered: bool = False) -> str:
+        pile.flush()
         names = [f"raw_{name}" if name else f"unused_{n}" for n, name in enumerate(fields)]
         types = ", ".join(f"{name}: 'VARCHAR'" for name in [*names, "overflow"])
         contig, label = "raw_contig", "raw_bin" if "bin" in fields else "'contigs'"
         if self.swapped and "bin" in fields:
             swap = f"binning_id IN ({', '.join(map(str, self.swapped))})"
             contig, label = f"if({swap}, {label}, {contig})", f"if({swap}, {contig}, {label})"
-        values, faults = _parse_details(fields)
-        is_blank = " AND ".join(f"coalesce(raw_{name}, '') = ''" for name in fields if name)
+        numbers, values, faults = _parse_details(fields)
+        is_filled = " OR ".join(f"raw_{name} != ''" for name in fields if name)
         return f"""
             SELECT binning_id, {contig} AS written, {label} AS bin, {values},
                 CASE
@@ -125,31 +140,35 @@ class Spool:
                     {faults}
                 END AS fault
                 {", ordinality" if numbered else ""}
-            FROM read_csv(
-                {literal(glob.escape(str(pile.file)))},
-                columns = {{binning_id: 'INTEGER', {types}}},
-                auto_detect = false, hive_partitioning = false, header = false, delim = '\t',
-                new_line = '\\n', quote = '', escape = '', nullstr = chr(1),
-                null_padding = true, strict_mode = false
-            ) {"WITH ORDINALITY" if numbered else ""}
-            WHERE NOT ({is_blank})"""
+            FROM (
+                SELECT *, {numbers}
+                FROM read_csv(
+                    {literal(glob.escape(str(pile.file)))},
+                    columns = {{binning_id: 'INTEGER', {types}}},
+                    auto_detect = false, hive_partitioning = false, header = false, delim = '\t',
+                    new_line = '\\n', quote = '', escape = '', nullstr = chr(1),
+                    null_padding = true, strict_mode = false
+                ) {"WITH ORDINALITY" if numbered else ""}
+                WHERE {is_filled}
+            )"""
 
 
-def _parse_details(fields: Collection[str]) -> tuple[str, str]:
-    """Return SQL for the columns besides contig and bin, and for the faults that they can have."""
+def _parse_details(fields: Collection[str]) -> tuple[str, str, str]:
+    """Return SQL for what is cast only once, the columns besides contig and bin, and faults."""
     values = dict.fromkeys(_DETAILS, "NULL")
-    faults = []
+    numbers, faults = "", []
     if "length" in fields or "start" in fields:
         text, number = "raw_length", f"try_cast({_UNGROUPED} AS DOUBLE)"
         if "length" not in fields:
             text = "raw_start || ' to ' || raw_end"
-            number = "(abs(try_cast(raw_end AS DOUBLE) - try_cast(raw_start AS DOUBLE)) + 1)"
+            number = "abs(try_cast(raw_end AS DOUBLE) - try_cast(raw_start AS DOUBLE)) + 1"
         # Programs print 1234567 as 1.23457e+06, which is no longer the length.
-        is_unknown = f"({text} = '' OR (contains({text}, '.') AND {text} ILIKE '%e+%'))"
-        values["length"] = f"if({is_unknown}, NULL, try_cast({number} AS BIGINT))"
+        is_unknown = f"{text} = '' OR (contains({text}, '.') AND {text} ILIKE '%e+%')"
+        numbers = f"{number} AS bp, {is_unknown} AS is_unknown"
+        values["length"] = "if(is_unknown, NULL, try_cast(bp AS BIGINT))"
         faults.append(
-            f"""WHEN NOT {is_unknown}
-                AND NOT coalesce({number} BETWEEN 0 AND {MAX_LENGTH} AND {number} % 1 = 0, false)
+            f"""WHEN NOT is_unknown
+                AND NOT coalesce(bp BETWEEN 0 AND {MAX_LENGTH} AND bp = floor(bp), false)
             THEN 'the length ''' || {text} || ''' is not a whole number from 0 to 1e15'"""
         )
     for name in {"coverage", "gc"} & {*fields}:
@@ -161,4 +180,4 @@ def _parse_details(fields: Collection[str]) -> tuple[str, str]:
     if "taxon" in fields:
         values["taxon"] = "nullif(raw_taxon, '')"
     columns = [f"({values[name]})::{kind} AS {name}" for name, kind in _DETAILS.items()]
-    return ", ".join(columns), "\n".join(faults)
+    return numbers, ", ".join(columns), "\n".join(faults)

@@ -9,7 +9,9 @@ FROM (SELECT binning_id, sample_id, sum(n_sound) AS n_rows FROM label WHERE is_b
 LEFT JOIN (SELECT binning_id, count(*) AS n_known FROM linked GROUP BY ALL) USING (binning_id);
 
 CREATE OR REPLACE TEMP TABLE stranger AS
+WITH partial AS (FROM tally WHERE n_known < n_rows)
+
 SELECT position, binning_id, sample_id, bin_id, contig, length, coverage, gc
 FROM binned
-SEMI JOIN (FROM tally WHERE n_known < n_rows) USING (binning_id)
-ANTI JOIN known USING (sample_id, contig);
+SEMI JOIN partial USING (binning_id)
+ANTI JOIN (FROM known SEMI JOIN partial USING (sample_id)) USING (sample_id, contig);

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from operator import mul
 from typing import NamedTuple, Self
 
 
@@ -37,17 +36,26 @@ class Pairs(NamedTuple):
 
 
 def count_pairs(table: Contingency) -> Pairs:
-    """Count in Python integers, since pairs of bases overflow int64 above 4.3 Gbp.
+    """Count exactly, however large the table.
 
     >>> count_pairs(Contingency([3, 1, 2], bin_totals=[4, 2], genome_totals=[3, 3]))
     Pairs(tp=4, fp=3, fn=2, tn=6)
     """
     total = sum(table.bin_totals)
     same_both, same_bin, same_genome, every = (
-        (sum(map(mul, sizes, sizes)) - total) // 2 for sizes in (*table, [total])
+        (_sum_of_squares(sizes, total) - total) // 2 for sizes in (*table, [total])
     )
     neither = every - same_bin - same_genome + same_both
     return Pairs(same_both, same_bin - same_both, same_genome - same_both, neither)
+
+
+def _sum_of_squares(sizes: Sequence[int], total: int) -> int:
+    import numpy as np
+
+    counts = np.asarray(sizes)
+    if int(counts.max(initial=0)) * total >= 2**63:  # Pairs of bases can overflow int64.
+        counts = np.array(sizes, dtype=object)
+    return int(counts @ counts)
 
 
 def rand_index(pairs: Pairs) -> float | None:
@@ -77,7 +85,7 @@ def normalized_mutual_information(table: Contingency) -> float | None:
     >>> normalized_mutual_information(Contingency([1, 1, 1, 1], [2, 2], [2, 2]))
     0.0
     """
-    if not table.cells:
+    if len(table.cells) == 0:
         return None
     if len(table.cells) == len(table.bin_totals) == len(table.genome_totals):
         return 1.0  # Identical; the formula may be 0/0.

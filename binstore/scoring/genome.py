@@ -1,6 +1,7 @@
 """The scores of genome binnings, from the matches of bins and genomes."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from importlib.resources import files
 
 from binstore.metrics import clustering
@@ -14,8 +15,10 @@ def genome_scores(session: Session, settings: Record) -> dict[int, Record]:
     scores: dict[int, Record] = defaultdict(dict)
     query = files(__package__).joinpath("genome_counts.sql").read_text("utf-8")
     for unit in ("bp", "seq"):
+        cells = _cells(session, unit)
         for counts in session.stream(query.format(unit=unit)):
-            table = Contingency(*_lists(counts, "cells", "bin_totals", "genome_totals"))
+            totals = _lists(counts, "bin_totals", "genome_totals")
+            table = Contingency(cells.get(counts["a"], []), *totals)
             pairs = clustering.count_pairs(table)
             found = _clustering(counts, table, pairs) | _cami(counts)
             scores[counts["a"]] |= {f"{name}_{unit}": value for name, value in found.items()}
@@ -29,6 +32,14 @@ def genome_scores(session: Session, settings: Record) -> dict[int, Record]:
     ):
         scores[binning_id] |= {"high_quality_genomes": n_high, "medium_quality_genomes": n_medium}
     return scores
+
+
+def _cells(session: Session, unit: str) -> dict[int, Sequence[int]]:
+    """Fetch each run's cells as an array, since there may be millions."""
+    found = session.arrays(
+        f"SELECT a, list(shared_{unit}) AS cells FROM overlap WHERE shared_{unit} > 0 GROUP BY a"
+    )
+    return dict(zip(found["a"].tolist(), found["cells"], strict=True))
 
 
 def _lists(counts: Record, *names: str) -> list[list[int]]:

@@ -1,8 +1,6 @@
 -- One row per run with a truth: the counts behind its scores, in one unit.
 
-WITH cells AS (SELECT a, list(shared_{unit}) AS cells FROM overlap WHERE shared_{unit} > 0 GROUP BY a),
-
-bins AS (
+WITH bins AS (
     SELECT
         a,
         list(judged_{unit}) FILTER (judged_{unit} > 0) AS bin_totals,
@@ -40,7 +38,6 @@ truth AS (SELECT b, sum(size_{unit}) AS truth_size FROM true_size WHERE is_first
 
 SELECT * EXCLUDE (b, sample_id)
 FROM pair
-LEFT JOIN cells USING (a)
 LEFT JOIN bins USING (a)
 LEFT JOIN genomes USING (a)
 LEFT JOIN binned USING (a)

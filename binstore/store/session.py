@@ -27,6 +27,8 @@ class Session:
 
     def run(self, sql: str, /, **values: object) -> duckdb.DuckDBPyConnection:
         """Run one statement or several, and return the last one's result."""
+        if not values:  # A schema's thousand statements take half the time in one call.
+            return self.connection.execute(sql)
         for statement in self.connection.extract_statements(sql):
             used = {name: values[name] for name in statement.named_parameters}
             self.connection.execute(statement, used)
