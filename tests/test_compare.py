@@ -77,3 +77,14 @@ def test_the_command_says_why_it_compared_nothing(small, cli):
     assert "budget is -1" in cli("compare", "--budget", "-1", status=1).stderr
     assert "budget is nan" in cli("compare", "--budget", "nan", status=1).stderr
     assert "Did you mean 'default'" in cli("compare", "--scoring", "defualt", status=1).stderr
+
+
+def test_comparisons_outlive_a_change_of_truth(small, write):
+    small.ingest("d", write("two.tsv", OTHER))
+    small.compare()
+    before = rows(small, "FROM comparisons"), rows(small, "FROM scores")
+    small.ingest("d", truth=write("truth.tsv", TRUTH.replace("c3\tA", "c3\tB")))
+    assert rows(small, "FROM comparisons") == before[0] != []
+    assert rows(small, "FROM scores") != before[1]
+    small.ingest("d", truth=write("truth.tsv", TRUTH.replace("4000", "4001")))
+    assert rows(small, "FROM comparisons") == []

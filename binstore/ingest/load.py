@@ -17,7 +17,7 @@ from binstore.ingest.unchanged import Identity, identify, stored_as
 from binstore.log import progress
 from binstore.metrics.catalog import KINDS
 from binstore.store import Record, Session
-from binstore.store.removal import delete_binnings, delete_emptied, forget_scores
+from binstore.store.removal import delete_binnings, delete_emptied, forget_scores_by_truth
 
 ROLES = ("contigs", "truth", "run")
 
@@ -171,10 +171,9 @@ def _register(
     replaced = leaving.fetchall()
     delete_binnings(session, [binning_id for binning_id, _ in replaced])
     session.run("INSERT INTO _store.binning FROM described")
-    newly_judged = """SELECT binning_id FROM _store.named_binning
-        WHERE truth_id IN (SELECT binning_id FROM described)
-            AND binning_id NOT IN (SELECT binning_id FROM described)"""
-    forget_scores(session, session.column(newly_judged))
+    forget_scores_by_truth(
+        session, [part.binning_id for part in parts if part.source.role == "truth"]
+    )
     return sum(is_replaced_run for _, is_replaced_run in replaced)
 
 

@@ -39,13 +39,19 @@ def forget_scores(session: Session, binnings: Sequence[int], scoring: str | None
     delete_owned(session, BINNING_KEYS, binnings, scores_only=True, scoring=scoring)
 
 
+def forget_scores_by_truth(session: Session, truths: Sequence[int]) -> None:
+    """Drop the scores of the truths' runs. How runs compare with one another still holds."""
+    judged = "SELECT binning_id FROM _store.named_binning WHERE truth_id IN (SELECT unnest($ids))"
+    runs = session.column(judged, ids=truths) if truths else []
+    delete_owned(session, ["binning_id"], runs, scores_only=True)
+
+
 def delete_binnings(session: Session, binnings: Sequence[int]) -> None:
     """Delete binnings, the scores that rest on them, and the contigs that only they named."""
     if not binnings:
         return
     session.run("CREATE OR REPLACE TEMP TABLE leaving AS SELECT unnest($ids) AS id", ids=binnings)
-    judged = "SELECT binning_id FROM _store.named_binning WHERE truth_id IN (FROM leaving)"
-    forget_scores(session, session.column(judged))
+    forget_scores_by_truth(session, binnings)
     orphans = session.column(
         """WITH staying AS (
             SELECT binning_id, role FROM _store.binning
