@@ -439,3 +439,11 @@ def test_a_plasmid_run_may_be_all_wrong_but_not_misnamed(db, write):
     assert rows(db, "SELECT dissimilarity FROM scores") == [(1,)]
     with pytest.raises(BinstoreError, match="prefix 'contig_'"):
         db.ingest("d", write("named.tsv", header + "p\tcontig_1\t900\np\tcontig_2\t800\n"))
+
+
+def test_a_renaming_must_not_join_the_contigs_of_two_samples(small, write):
+    write("vamb.tsv", "clustername\tcontigname\nS1C1\tS1Cc1\nS1C1\tS1Cc2\nS2C1\tS2Cc1\n")
+    with pytest.raises(BinstoreError, match=r"vamb.tsv:4: --rename makes 'c1' of both 'S2Cc1'"):
+        small.ingest("d", "vamb.tsv", rename=(r"^S\d+C", ""))
+    small.ingest("d", "vamb.tsv", rename=("^S1C", ""))
+    assert members(small, "vamb")["S1C1"] == ["c1", "c2"]

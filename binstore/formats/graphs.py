@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from binstore.errors import InputError, counted
+from binstore.formats.catalog import BY_NAME
 from binstore.formats.delimited import (
     HEAD_LINES,
     as_tabs,
@@ -16,6 +17,7 @@ from binstore.formats.delimited import (
     separators,
     split,
 )
+from binstore.formats.header import fields_of
 from binstore.formats.text import MAX_SEQUENCE_LINE, blocks, numbered_lines
 
 Edges = Iterator[tuple[str, str]]
@@ -123,7 +125,11 @@ def _edge_list(path: Path, top: list[str]) -> Edges:
 def _edge_columns(path: Path, separator: str) -> tuple[int, int, int]:
     """Return the line of the header, or 0, and the places of an edge's two ends."""
     for line, text in islice(numbered_lines(path), HEAD_LINES):
-        found = find_columns([*map(column_name, split(text, separator))], _EDGE_COLUMNS)
+        names = [*map(column_name, split(text, separator))]
+        found = find_columns(names, _EDGE_COLUMNS)
         if len(found) == len(_EDGE_COLUMNS) and text[0] != "#":
             return line, found["one"], found["other"]
+        if any(fields_of(names, known) for known in BY_NAME.values()):
+            fix = "Give reads or their graph. To load a binning or contigs, use `binstore ingest`."
+            raise InputError(path, line, "this is the header of a table, not of a graph", fix)
     return 0, 0, 1

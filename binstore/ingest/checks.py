@@ -11,6 +11,7 @@ from binstore.store import Session
 from binstore.store.session import as_records
 
 Errors = list[BinstoreError]
+_IS_HOMONYM = "(binning_id, written) IN (SELECT (binning_id, written) FROM homonym)"
 _N_DIAGNOSED = 20
 """Beyond this many files, a mismatch is reported without a search for its cause."""
 
@@ -29,17 +30,33 @@ def rows(session: Session, spool: Spool) -> Errors:
                 errors.append(InputError(path, line, cause, fix))
     if spool.has_spaces and session.value(
         """CREATE OR REPLACE TEMP TABLE homonym AS
-        SELECT binning_id, contig, min(written) AS one, max(written) AS written
+        SELECT binning_id, max(written) AS written
         FROM binned WHERE contains(binned.written, ' ')
         GROUP BY binning_id, contig HAVING min(binned.written) != max(binned.written)"""
     ):
-        found = spool.locate("(binning_id, written) IN (SELECT (binning_id, written) FROM homonym)")
-        for path, line, row in found.values():
+        for path, line, row in spool.locate(_IS_HOMONYM).values():
             cause = (
                 f"{row['written']!r} and another name are both {row['contig']!r} up to the space"
             )
             fix = "A name ends at its first space. Make the names distinct there, in all files."
             errors.append(InputError(path, line, cause, fix))
+    return errors
+
+
+def renamed(session: Session, spool: Spool) -> Errors:
+    """Refuse a renaming that makes one contig of two in different bins, as of two samples."""
+    if not session.value(
+        """CREATE OR REPLACE TEMP TABLE homonym AS
+        SELECT binning_id, max(written) AS written FROM binned
+        GROUP BY binning_id, contig
+        HAVING min(binned.written) != max(binned.written) AND min(bin_id) != max(bin_id)"""
+    ):
+        return []
+    fix = "Narrow --rename. If the file holds several samples, take one sample's prefix at a time."
+    errors: Errors = []
+    for path, line, row in spool.locate(_IS_HOMONYM).values():
+        cause = f"--rename makes {row['contig']!r} of both {row['written']!r} and another contig"
+        errors.append(InputError(path, line, cause, fix))
     return errors
 
 

@@ -44,6 +44,8 @@ def link(
     spool.stage()
     session.script(__package__, "labels.sql", no_bin=NO_BIN)
     found = [*errors.values(), *checks.rows(session, spool)]
+    if reading.rename and spool.role == "run" and kind != "plasmid":
+        found += checks.renamed(session, spool)
     if spool.role == "truth" or (spool.role == "run" and not reading.format):
         found += doubtful_labels(session, by_id, kind)
     session.script(__package__, "strangers.sql")
