@@ -81,7 +81,9 @@ class Outputs:
     def __init__(self, session: Session, force: bool) -> None:
         self.written: list[Path] = []
         self._force = force
-        sources = session.column("SELECT DISTINCT source_path FROM _store.binning")
+        sources = session.column(
+            "SELECT source_path FROM _store.binning UNION SELECT source_path FROM _store.side_file"
+        )
         databases = session.column("SELECT path FROM duckdb_databases()")
         self._protected = {Path(path).resolve() for path in sources + databases if path}
 

@@ -46,6 +46,22 @@ def test_export_overwrites_only_by_force_and_never_an_input(small, write):
     assert Path("notes.txt").read_text() == RUN.removeprefix("contig\tbin\n")
 
 
+def test_sheets_and_other_side_files_are_inputs_too(small, write):
+    sides = {
+        "sheet": write("runs.tsv", "run\tpath\none\tone.tsv\n"),
+        "genome_info": write("groups.tsv", "genome\tgroup\nA\tcommon\n"),
+        "quality": write("one.checkm.tsv", "Name\tCompleteness\tContamination\nx\t90\t1\n"),
+    }
+    small.ingest("d", **sides)
+    small.score("some", exclude_genomes=write("left-out.txt", "C\n"))
+    for path in [*sides.values(), "left-out.txt"]:
+        with pytest.raises(BinstoreError, match="one of its inputs"):
+            small.export(path, view="runs", force=True)
+    written = small.path.stat().st_mtime_ns
+    small.ingest("d", sheet=sides["sheet"])
+    assert small.path.stat().st_mtime_ns == written
+
+
 def test_names_cannot_steer_a_file_out_of_its_folder(small):
     small.ingest("d", {"../up": "one.tsv"})
     assert small.export("out/{run}") == [Path("out/_._up"), Path("out/one")]

@@ -80,6 +80,19 @@ def test_conflicts_are_refused(small, other, write, files, cause):
     assert snapshot(small) == before
 
 
+def test_plasmid_sides_may_share_no_contig_but_not_for_a_prefix(db, other, write):
+    def plasmid(*contigs):
+        return table("plasmid contig contig_len", [("p", contig, 500) for contig in contigs])
+
+    db.ingest("d", truth=write("truth.tsv", plasmid("k1", "k2")))
+    other.ingest("d", write("run.tsv", plasmid("s1_k1", "s1_k2")))
+    with pytest.raises(BinstoreError, match="carry the prefix 's1_'"):
+        db.merge(other.path)
+    other.ingest("d", write("run.tsv", plasmid("k3", "k4")))
+    db.merge(other.path)
+    assert rows(db, "SELECT dissimilarity FROM scores") == [(1,)]
+
+
 def test_the_longer_search_wins_a_merge(db, other, tmp_path):
     predicted, true, lengths = repeat_rich_pair(0, 14)
     write_bins(tmp_path / "a.tsv", predicted, lengths)

@@ -300,3 +300,14 @@ def test_named_lineages_need_no_dump(db, write):
         """SELECT run, list(accuracy_bp ORDER BY depth) FROM taxon_scores
         WHERE rank IN ('phylum', 'genus', 'species') GROUP BY run ORDER BY run""",
     ) == [("one", [0, 1, 1]), ("three", [0, 1, 0]), ("two", [0.75, 0.75, 0])]
+
+
+def test_a_rank_counts_only_the_samples_whose_truth_reaches_it(db, write):
+    write("fine/truth.txt", TRUTH)
+    write("coarse/truth.txt", "@@SEQUENCEID\tTAXID\tLENGTH\nc1\t20\t4000\nc2\t30\t3000\n")
+    for sample in ("fine", "coarse"):
+        write(f"{sample}/one.txt", assignments(c1=21, c2=22))
+    dump = write_dump(write)
+    db.ingest("t", "{sample}/one.txt", truth="{sample}/truth.txt", kind="taxon", taxonomy=dump)
+    n_samples = dict(rows(db, "SELECT taxon_rank, n_samples FROM leaderboard"))
+    assert (n_samples["genus"], n_samples["species"]) == (2, 1)

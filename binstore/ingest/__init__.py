@@ -15,6 +15,7 @@ from binstore.ingest.parts import Reading
 from binstore.ingest.sources import Finder
 from binstore.scoring import refresh
 from binstore.store import Session, Store
+from binstore.store.side_files import remember
 from binstore.taxonomy import require_lineages
 from binstore.taxonomy.checks import check_labels
 from binstore.taxonomy.lineage import RANKS, UNCLASSIFIED
@@ -69,6 +70,7 @@ def ingest(
             check_labels(session, done.kind, after=last_id)
         errors = annotate_runs(session, dataset, samples, _texts(costs), _texts(quality))
         raise_all(errors + describe(session, dataset, genome_info, sample_info))
+        remember(session, dataset, [sheet, genome_info, sample_info, taxonomy])
         refresh(session)
     return done
 

@@ -19,6 +19,7 @@ from binstore.ingest.sources import Source
 from binstore.log import note
 from binstore.scoring import refresh
 from binstore.store import Session, Store
+from binstore.store.side_files import remember
 
 Location = str | PathLike[str]
 _LAYOUT = Layout(Format("alignments", kind="plasmid"), ("contig", "bin", "length"))
@@ -72,8 +73,10 @@ def truth(
         for path, values in expand(fspath(hits)):
             name, label = values.get("sample", sample), values.get("run", run)
             if sample in (None, name):
-                contig_bp = _lengths(contigs, name) or _stored_lengths(session, dataset, name)
-                chunk = _memberships(path, contig_bp, _lengths(references, name), rule, bool(label))
+                of_contigs, of_references = _files(contigs, name), _files(references, name)
+                remember(session, dataset, of_contigs + of_references)
+                contig_bp = _lengths(of_contigs) or _stored_lengths(session, dataset, name)
+                chunk = _memberships(path, contig_bp, _lengths(of_references), rule, bool(label))
                 role = "run" if label else "truth"
                 sources.append(
                     Source(role, path, [path], sample=name, run=label or role, chunks=[chunk])
@@ -163,12 +166,16 @@ def _length(path: Path, hit: Hit, what: str, known: Mapping[str, int]) -> int:
     return length
 
 
-def _lengths(location: Location | None, sample: str | None) -> dict[str, int]:
+def _files(location: Location | None, sample: str | None) -> list[Path]:
     if location is None:
-        return {}
-    lengths: dict[str, int] = {}
+        return []
     found = expand(fspath(location).replace("{sample}", sample or "{sample}"))
-    for chunk in (chunk for path, _ in found for chunk in read_contigs(path)):
+    return [path for path, _ in found]
+
+
+def _lengths(files: list[Path]) -> dict[str, int]:
+    lengths: dict[str, int] = {}
+    for chunk in (chunk for path in files for chunk in read_contigs(path)):
         for line, text in zip(chunk.lines, chunk.text.split("\n"), strict=False):
             if not text.strip():
                 continue

@@ -14,6 +14,7 @@ from binstore.formats.folder import bin_name
 from binstore.ingest.descriptions import compare_names
 from binstore.ingest.patterns import expand, split_label
 from binstore.store import Session
+from binstore.store.side_files import remember
 
 Runs = dict[str, dict[str, int]]
 """Keys of binnings, by run and then by sample."""
@@ -44,8 +45,10 @@ def annotate_runs(
     ):
         if not samples or sample in samples:
             runs[run][sample] = binning_id
-    _costs(session, runs, _files(costs, runs, samples, errors), errors)
-    _quality(session, runs, _files(quality, runs, samples, errors), errors)
+    for attach, texts in [(_costs, costs), (_quality, quality)]:
+        files = _files(texts, runs, samples, errors)
+        attach(session, runs, files, errors)
+        remember(session, dataset, [file.path for file in files])
     return errors
 
 

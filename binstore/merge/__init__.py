@@ -6,6 +6,7 @@ from pathlib import Path
 
 from binstore.errors import BinstoreError, InputError, raise_all
 from binstore.ingest.checks import whole_samples
+from binstore.ingest.mismatch import likely_mend
 from binstore.log import progress
 from binstore.scoring import refresh
 from binstore.store import Session, Store
@@ -21,6 +22,7 @@ _MAPS = {"sample_id": "sample_map", "contig_id": "contig_map"}
 _MAPS |= dict.fromkeys(BINNING_KEYS, "binning_map")
 _KEYS = {
     "genome_info": ["dataset", "genome"],
+    "side_file": ["dataset", "source_path"],
     "taxon": ["dataset", "label"],
     "contig_value": ["contig_id", "variable"],
 }
@@ -49,6 +51,7 @@ def _merge_other(session: Session, path: Path) -> int:
     fix = "Remove or rename it in one of the databases."
     conflicts = session.script(__package__, "conflicts.sql").fetchall()
     raise_all([InputError(path, None, cause, fix) for (cause,) in conflicts])
+    _check_plasmid_names(session, path)
     session.script(__package__, "adopt.sql")
     forget_scores(session, session.column("SELECT new_id FROM outdated WHERE is_ours"))
     tables = table_columns(session, "other")
@@ -57,6 +60,21 @@ def _merge_other(session: Session, path: Path) -> int:
             _copy(session, path, table, columns)
     _check_together(session)
     return int(session.value("SELECT count(*) FROM binning_map WHERE is_new AND role = 'run'"))
+
+
+def _check_plasmid_names(session: Session, path: Path) -> None:
+    """Plasmid binnings may share no contig, unless a prefix or suffix is all that parts them."""
+    for sample, theirs, ours in session.rows(
+        """WITH apart AS (
+            SELECT sample_id, sample, list(contig ORDER BY contig) AS theirs
+            FROM contig_pair JOIN sample_map ON new_id = sample_id
+            WHERE NOT is_new GROUP BY ALL HAVING count(our_id) = 0)
+        SELECT sample, theirs, list(contig) FROM apart JOIN _store.contig USING (sample_id)
+        GROUP BY ALL ORDER BY sample"""
+    ):
+        if mend := likely_mend(theirs, set(ours)):
+            cause = f"no contig of sample {sample!r} is the same there. {mend.cause}"
+            raise InputError(path, None, cause, "Ingest one side again, with --rename.")
 
 
 def _check_together(session: Session) -> None:

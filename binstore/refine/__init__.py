@@ -18,6 +18,7 @@ from binstore.refine.values import read_values, store_values
 from binstore.scoring import refresh
 from binstore.store import Record, Session, Store
 from binstore.store.removal import delete_binnings
+from binstore.store.side_files import remember
 
 TOOL = "binstore refine"
 _SOURCES = {
@@ -82,7 +83,7 @@ def refine(
 def _parents(session: Session, dataset: str, sample: str | None, run: str) -> list[Record]:
     session.require(dataset=dataset, sample=sample, run=run)
     parents = session.records(
-        """SELECT binning_id, sample_id, sample, count(contig_id) AS n_members
+        """SELECT binning_id, dataset, sample_id, sample, count(contig_id) AS n_members
         FROM _store.named_binning LEFT JOIN _store.membership USING (binning_id)
         WHERE dataset = $dataset AND coalesce(sample = $sample, true)
             AND (role, run) = ('run', $run)
@@ -109,6 +110,7 @@ def _load_values(
     for parent in (parent for parent in parents if parent["n_members"]):
         path = Path(pattern.replace("{sample}", parent["sample"]))
         found = read(path)
+        remember(session, parent["dataset"], [path])
         if not store_values(session, parent["sample_id"], by, [*found], [*found.values()]):
             cause = f"it gives no contig of sample {parent['sample']!r} a {by}"
             cause += f": it has {examples([*found])}" if found else ""

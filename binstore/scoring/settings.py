@@ -11,6 +11,7 @@ from binstore.scoring import refresh
 from binstore.scoring.taxon import lift_truths
 from binstore.store import Record, Session, Store
 from binstore.store.removal import forget_scores
+from binstore.store.side_files import remember
 from binstore.taxonomy import require_lineages
 from binstore.taxonomy.lineage import RANKS
 
@@ -61,6 +62,7 @@ def score(
             None if only_genomes is None else _genomes(known, only_genomes, needed=True)
         )
         _define(session, settings, covered)
+        remember(session, dataset, [exclude_genomes, only_genomes, taxonomy])
         refresh(session)
         return int(
             session.value(

@@ -111,6 +111,9 @@ COMMENT ON COLUMN _store.genome_info.genome IS 'Name of the genome, or of the pl
 COMMENT ON COLUMN _store.genome_info.genome_group IS 'The group that the user puts the genome in.';
 COMMENT ON COLUMN _store.genome_info.attributes IS 'What else the user says about the genome, as text by name.';
 
+CREATE TABLE _store.side_file (dataset VARCHAR, source_path VARCHAR NOT NULL);
+COMMENT ON TABLE _store.side_file IS 'One row per other file that was read, such as a sheet or a table of costs.';
+
 -- Naming the compression spares DuckDB from trying them all on the largest table.
 CREATE TABLE _store.membership (
     binning_id INTEGER NOT NULL USING COMPRESSION rle,

@@ -22,22 +22,30 @@ means AS (
         favg(COLUMNS(* EXCLUDE (dataset, sample, run, scoring, taxon_rank, proven)))
     FROM _store.ranked_score
     GROUP BY dataset, scoring, taxon_rank, run
+),
+
+at_rank AS (
+    SELECT dataset, scoring, rank AS taxon_rank, count(DISTINCT sample) AS n_samples
+    FROM main.taxon_scores
+    GROUP BY dataset, scoring, rank
 )
 
 SELECT
     ranked.*, kind, tool, version,
-    n_truths AS n_samples, n_empty, n_failed, n_truths - n_attempted AS n_missing,
+    coalesce(at_rank.n_samples, n_truths) AS n_samples,
+    n_empty, n_failed, n_truths - n_attempted AS n_missing,
     parent, wall_seconds, cpu_seconds, memory_mib,
     means.* EXCLUDE (dataset, scoring, taxon_rank, run)
 FROM (SELECT DISTINCT dataset, scoring, taxon_rank, run FROM _store.ranking) AS ranked
 JOIN main.datasets USING (dataset)
 JOIN attempts USING (dataset, run)
+LEFT JOIN at_rank USING (dataset, scoring, taxon_rank)
 LEFT JOIN means
     ON (means.dataset, means.scoring, means.run) = (ranked.dataset, ranked.scoring, ranked.run)
     AND means.taxon_rank IS NOT DISTINCT FROM ranked.taxon_rank;
 
 COMMENT ON VIEW _store.run_summary IS 'One row per row of the leaderboard: all that does not depend on the order.';
-COMMENT ON COLUMN _store.run_summary.n_samples IS 'Samples of the dataset that have a truth.';
+COMMENT ON COLUMN _store.run_summary.n_samples IS 'Samples of the dataset that have a truth; at a taxonomic rank, those scored at it.';
 COMMENT ON COLUMN _store.run_summary.n_empty IS 'Samples in which the run finished without a bin.';
 COMMENT ON COLUMN _store.run_summary.n_failed IS 'Samples in which the run failed.';
 COMMENT ON COLUMN _store.run_summary.n_missing IS 'Samples for which the run was not ingested.';
