@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 import duckdb
+from xopen import xopen
 
 from binstore.errors import BinstoreError, require_known
 from binstore.files import replacing
+from binstore.formats.catalog import COMPRESSED
 from binstore.formats.table import PLASMID_TAG
 from binstore.ingest.patterns import fill
 from binstore.query import FILE_FORMATS, save
@@ -34,6 +36,7 @@ RUN_FORMATS = {
     "plaseval": _Table("plasmid\tcontig\tcontig_len\n", ("bin", "contig", "length")),
     "das-tool": _Table("", ("contig", "bin")),
 }
+_PACKINGS: tuple[Literal["gz", "bz2", "xz", "zst"], ...] = "gz", "bz2", "xz", "zst"
 _CAMI_TITLES = {"contig": "SEQUENCEID", "bin": "BINID", "taxon": "TAXID", "length": "_LENGTH"}
 
 
@@ -54,14 +57,12 @@ def export(
     For runs the path may hold ``{run}`` and ``{sample}``.
     """
     pattern = str(Path(output).expanduser()) if output else None
+    format = _format_for(str(output or ""), format, view)
     choice = {"dataset": dataset, "sample": sample, "run": run}
     with store.read() as session:
         session.require(**choice)
         outputs = Outputs(session, force)
         if view:
-            suffix = Path(pattern or "").suffix[1:]
-            format = format or (suffix if suffix in FILE_FORMATS else "tsv")
-            require_known("format for a view", format, [*FILE_FORMATS])
             result = save(session, _select_view(session, view, choice), format)
             with (
                 result.open("rb") as source,
@@ -69,10 +70,29 @@ def export(
             ):
                 shutil.copyfileobj(source, out)
         else:
-            require_known("format for a run", format or "cami", [*RUN_FORMATS])
             role = "truth" if truth else "run"
-            _export_binnings(session, outputs, pattern, RUN_FORMATS[format or "cami"], role, choice)
+            _export_binnings(session, outputs, pattern, RUN_FORMATS[format], role, choice)
     return outputs.written
+
+
+def _format_for(output: str, asked: str | None, view: str | None) -> str:
+    """Settle the format, and refuse a name that promises something else."""
+    ending = Path(re.sub(f"{COMPRESSED}$", "", output)).suffix[1:].lower()
+    if view:
+        format = asked or (ending if ending in FILE_FORMATS else "tsv")
+        require_known("format for a view", format, [*FILE_FORMATS])
+    else:
+        format = asked or "cami"
+        require_known("format for a run", format, [*RUN_FORMATS])
+    if output.endswith("/"):
+        raise BinstoreError(f"{output} is a folder", "Add the name of a file, such as {run}.tsv.")
+    if ending in ("parquet", "json", "csv", "xlsx", "xls") and ending != format:
+        fix = f"Choose another ending. With --view, there are {', '.join(FILE_FORMATS)}."
+        raise BinstoreError(f"{output} would hold {format}, not {ending}", fix)
+    if view and re.search(r"\{(dataset|sample|run)\}", output):
+        fix = "Leave out the placeholder, and choose rows with --run or --sample."
+        raise BinstoreError("a view goes into one file", fix)
+    return format
 
 
 class Outputs:
@@ -101,7 +121,8 @@ class Outputs:
             return
         self.check(path)
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft, draft.open("wb") as file:
+        packing = next((name for name in _PACKINGS if path.suffix == f".{name}"), None)
+        with replacing(path) as draft, xopen(draft, "wb", format=packing, threads=0) as file:
             yield file
         self.written.append(path)
 

@@ -1,3 +1,4 @@
+import gzip
 from pathlib import Path
 
 import duckdb
@@ -67,3 +68,27 @@ def test_names_cannot_steer_a_file_out_of_its_folder(small):
     assert small.export("out/{run}") == [Path("out/_._up"), Path("out/one")]
     with pytest.raises(BinstoreError, match="several runs would go into one file"):
         small.export("all.binning")
+
+
+def test_exported_views_load_back_with_their_copies(db, write):
+    files = write("one.tsv", RUN + "c1\tx\n" * 2), write("truth.tsv", TRUTH + "c1\tA\t4000\n")
+    db.ingest("d", files[0], truth=files[1], kind="plasmid")
+    for view in ("memberships", "truth"):
+        db.export(f"{view}.csv.gz", view=view)
+    assert gzip.decompress(Path("truth.csv.gz").read_bytes()).startswith(b"dataset,sample")
+    db.ingest("back", "memberships.csv.gz", truth="truth.csv.gz", kind="plasmid")
+    assert rows(db, SCORES.format("back")) == rows(db, SCORES.format("d"))
+
+
+@pytest.mark.parametrize(
+    ("name", "view", "cause"),
+    [
+        ("scores.xlsx", "scores", "would hold tsv, not xlsx"),
+        ("one.parquet", None, "would hold cami"),
+        ("out/", None, "is a folder"),
+        ("{run}.tsv", "bins", "a view goes into one file"),
+    ],
+)
+def test_a_name_that_promises_something_else_is_refused(small, name, view, cause):
+    with pytest.raises(BinstoreError, match=cause):
+        small.export(name, view=view)

@@ -7,8 +7,10 @@ a rank, coverage and gc. Column names are written in lower case, without punctua
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
 
 Row = dict[str, str]
+MAX_COPIES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,11 @@ def _hyasp(row: Row) -> Iterator[Row]:
     return ({"contig": contig, "bin": row["bin"]} for contig in dict.fromkeys(links))
 
 
-def _as_it_is(row: Row) -> Iterator[Row]:
-    yield row
+def _with_copies(row: Row) -> Iterator[Row]:
+    copies = int(row.get("copies") or 1)
+    if not 1 <= copies <= MAX_COPIES:
+        raise ValueError(copies)
+    return repeat(row, copies)
 
 
 LINEAGE_RANKS = ("domain", "phylum", "class", "order", "family", "genus", "species")
@@ -121,7 +126,7 @@ FORMATS = [
         "nf-core",
         {"sample": "assemblyid", "contig": "contigid", "run": "binner", "bin": "binid"},
         file_name=r"contig_to_bin_map\.tsv",
-        rewrite=_as_it_is,
+        rewrite=_with_copies,
     ),
     Format(
         "mob-recon",
@@ -162,7 +167,10 @@ FORMATS = [
     ),
     *(
         Format(
-            "long-table", {**TABLE.columns, **one}, {**TABLE.optional, **other}, rewrite=_as_it_is
+            "long-table",
+            {**TABLE.columns, **one},
+            {**TABLE.optional, **other, "copies": "copies"},
+            rewrite=_with_copies,
         )
         for one, other in [(_SAMPLE, _RUN), (_RUN, {})]
     ),
