@@ -148,3 +148,11 @@ def test_markdown_and_latex_keep_names_as_text(small, write, cli):
     assert r"| a\|b\_\*\&\\input{x} |" in cli("leaderboard", "--format", "markdown").stdout
     latex = cli("leaderboard", "--format", "latex").stdout
     assert r"a\textbar{}b\_*\&\textbackslash{}input\{x\} &" in latex
+
+
+def test_a_sample_counts_once_any_run_was_tried_on_it(small, write):
+    board = "SELECT n_samples, n_failed, n_missing, score / sample_f1_bp FROM leaderboard"
+    small.ingest("d", truth="truth.tsv", sample="later")
+    assert rows(small, board) == [(1, 0, 0, 1)]
+    small.ingest("d", sheet=write("runs.csv", "run,sample,path,status\none,later,,failed\n"))
+    assert rows(small, board) == [(2, 1, 0, 0.5)]

@@ -70,9 +70,9 @@ def _values(
         **board,
     )
     row_of = {run: n for n, run in enumerate(runs)}
-    values = np.full(
-        (len(runs), max((row[1] for row in found), default=0) + 1, len(metrics)), np.nan
-    )
+    n_lost = session.value("SELECT n_lost FROM _store.attempt WHERE dataset = $dataset", **board)
+    n_samples = len({row[1] for row in found}) + (n_lost or 0)
+    values = np.full((len(runs), max(n_samples, 1), len(metrics)), np.nan)
     for run, column, *own in found:
         values[row_of[run], column] = own
     return runs, [values[:, :, n] for n in range(len(metrics))]

@@ -32,12 +32,13 @@ at_rank AS (
 
 SELECT
     ranked.*, kind, tool, version,
-    coalesce(at_rank.n_samples, n_truths) AS n_samples,
-    n_empty, n_failed, n_truths - n_attempted AS n_missing,
+    coalesce(at_rank.n_samples + n_lost, n_tried) AS n_samples,
+    n_empty, n_failed, n_tried - n_attempted AS n_missing,
     parent, wall_seconds, cpu_seconds, memory_mib,
     means.* EXCLUDE (dataset, scoring, taxon_rank, run)
 FROM (SELECT DISTINCT dataset, scoring, taxon_rank, run FROM _store.ranking) AS ranked
-JOIN main.datasets USING (dataset)
+JOIN _store.dataset USING (dataset)
+JOIN _store.attempt USING (dataset)
 JOIN attempts USING (dataset, run)
 LEFT JOIN at_rank USING (dataset, scoring, taxon_rank)
 LEFT JOIN means
@@ -45,7 +46,7 @@ LEFT JOIN means
     AND means.taxon_rank IS NOT DISTINCT FROM ranked.taxon_rank;
 
 COMMENT ON VIEW _store.run_summary IS 'One row per row of the leaderboard: all that does not depend on the order.';
-COMMENT ON COLUMN _store.run_summary.n_samples IS 'Samples of the dataset that have a truth; at a taxonomic rank, those scored at it.';
+COMMENT ON COLUMN _store.run_summary.n_samples IS 'Samples of the dataset that have a truth and any run, less those whose truth lacks the taxonomic rank.';
 COMMENT ON COLUMN _store.run_summary.n_empty IS 'Samples in which the run finished without a bin.';
 COMMENT ON COLUMN _store.run_summary.n_failed IS 'Samples in which the run failed.';
 COMMENT ON COLUMN _store.run_summary.n_missing IS 'Samples for which the run was not ingested.';
