@@ -74,9 +74,9 @@ class Database(Store):
         *,
         scoring: str | None = "default",
         rank_by: str | None = None,
-        taxon_rank: str | None = None,
+        rank: str | None = None,
     ) -> pd.DataFrame:
         """Return the ranked runs, with the columns of the view ``leaderboard``."""
         with self.read() as session:
-            select_leaderboard(session, dataset, scoring, rank_by, taxon_rank)
+            select_leaderboard(session, dataset, scoring, rank_by, rank)
             return session.run("FROM chosen").df()

@@ -52,7 +52,7 @@ def test_a_chart_of_one_run_or_rank_shows_the_chosen_one(awkward):
     assert {(cell["run"], cell["sample"]) for cell in cells} == {(pages.FIELD, "s1")}
     assert sum(cell["shared_bp"] for cell in cells) == 15_500
     for rank, taxon in [(None, "Escherichia coli"), ("genus", "Escherichia")]:
-        assert awkward.chart("taxa-map", taxon_rank=rank).datasets["rows"][0]["taxon"] == taxon
+        assert awkward.chart("taxa-map", rank=rank).datasets["rows"][0]["taxon"] == taxon
 
 
 def test_charts_are_written_as_svg_png_and_pdf_and_replace_only_charts(

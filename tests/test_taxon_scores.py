@@ -130,8 +130,8 @@ def test_dropping_a_false_taxon_leaves_the_completeness_alone(ingest):
 def test_the_leaderboard_takes_a_rank(ingest, write, cli):
     db = ingest()
     db.ingest("t", write("two.txt", assignments(c1=21, c2=21, c3=31)))
-    assert [*db.leaderboard(taxon_rank="genus").run] == ["one", "two"]
-    assert [*db.leaderboard(taxon_rank="species").run] == ["two", "one"]
+    assert [*db.leaderboard(rank="genus").run] == ["one", "two"]
+    assert [*db.leaderboard(rank="species").run] == ["two", "one"]
     shown = cli("leaderboard").stdout
     assert shown.startswith("t, species")
     assert "from: superkingdom, phylum, genus, species, strain." in shown

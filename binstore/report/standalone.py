@@ -34,7 +34,7 @@ def catalogue() -> list[list[str]]:
 def chart(store: Store, name: str, **choice: Any) -> "altair.Chart | altair.LayerChart":
     """Return a chart of the page, with its data.
 
-    Choose with ``dataset``, ``scoring``, ``taxon_rank`` and ``rank_by``. Where a chart shows one
+    Choose with ``dataset``, ``scoring``, ``rank`` and ``rank_by``. Where a chart shows one
     at a time, choose a ``run``, ``sample``, ``bin`` or ``parameter``; elsewhere ``run`` highlights.
     """
     import altair
@@ -69,7 +69,7 @@ def chart_spec(
     *,
     dataset: str | None = None,
     scoring: str = "default",
-    taxon_rank: str | None = None,
+    rank: str | None = None,
     rank_by: str | None = None,
     run: str | None = None,
     sample: str | None = None,
@@ -83,7 +83,7 @@ def chart_spec(
             raise BinstoreError(f"{name} does not show one {what}", f"Leave out the {what}.")
     with store.read() as session:
         session.require(dataset=dataset, run=run, sample=sample)
-        sheet, figure = _find(open_sheets(session, dataset, scoring, rank_by, taxon_rank), name)
+        sheet, figure = _find(open_sheets(session, dataset, scoring, rank_by, rank), name)
         table, picked = _picked(session, sheet, figure, picks)
     return _framed(sheet, figure, table, picked, [run] if run else [])
 
