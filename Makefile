@@ -7,7 +7,7 @@ DB := $(or $(value BINSTORE_DB),binstore.duckdb)
 REPORT ?= leaderboard.html
 
 # The user's values reach the shell through the environment, so they stay text.
-SETTINGS := DB DATASET TRUTH CONTIGS SHEET KIND RUNS REPORT REPORT_OPTIONS QUERY PLASEVAL CLAME
+SETTINGS := DB DATASET SAMPLE TRUTH CONTIGS SHEET KIND RUNS REPORT REPORT_OPTIONS QUERY PLASEVAL CLAME
 $(foreach name,$(SETTINGS),$(eval override $(name) := $$(value $(name))))
 export $(SETTINGS)
 
@@ -22,8 +22,8 @@ help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  make %-8s %s\n", $$1, $$2 }'
 	@echo
 	@echo "  make report DATASET=gut TRUTH=truth.tsv RUNS='results/{run}.tsv'"
-	@echo "  Also CONTIGS, SHEET, KIND, DB, REPORT and REPORT_OPTIONS. RUNS is a list, so"
-	@echo "  quote a path with spaces once more: RUNS=\"'my results/{run}.tsv' extra=bins\""
+	@echo "  Also SAMPLE, CONTIGS, SHEET, KIND, DB, REPORT and REPORT_OPTIONS. RUNS is a list,"
+	@echo "  so quote a path with spaces once more: RUNS=\"'my results/{run}.tsv' extra=bins\""
 
 demo: $(VENV)/.runtime ## Simulate a benchmark, load it and write its page
 	@$(BIN)/binstore demo --db "$$DB"
@@ -33,7 +33,7 @@ ingest: $(VENV)/.runtime ## Load what changed in RUNS and TRUTH into DATASET
 	$(if $(DATASET),,$(error Name the dataset: make ingest DATASET=gut TRUTH=... RUNS=...))
 	@$(call with_words,RUNS,$(BIN)/binstore ingest --db "$$DB" --dataset "$$DATASET" \
 		$(call option,TRUTH,truth) $(call option,CONTIGS,contigs) \
-		$(call option,SHEET,sheet) $(call option,KIND,kind))
+		$(call option,SAMPLE,sample) $(call option,SHEET,sheet) $(call option,KIND,kind))
 
 # The stamp says which database the page came from. Options may name files, so they always rebuild.
 report: $(VENV)/.runtime $(if $(DATASET)$(RUNS)$(TRUTH)$(SHEET),ingest) ## Ingest, then write REPORT if it is out of date

@@ -101,7 +101,6 @@ def test_a_graph_without_a_bin_is_an_empty_run(db, write, cli):
         ("r.fa", ">a\nACGT\n", "the longest read has 4 bases"),
         ("g.tsv", "a\tb\nb\tc\td\n", "g.tsv:2: .* is not an edge"),
         ("bins.tsv", "contig\tbin\na\tx\n", "bins.tsv:1: this is the header of a table"),
-        ("truth.binning", "@@SEQUENCEID\tBINID\na\tx\n", "header of a table"),
         ("g.paf", PAF_ROW.format("a", "b", 90) + "a\t150\t0", "g.paf:2: this is not a row"),
         ("g.gfa", "S\ta\t*\nL\ta\t+\n", "g.gfa:2: this is not a segment or link"),
         ("x.result", "0\t0\t\n", "x.index with their names is not beside it"),

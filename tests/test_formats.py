@@ -147,7 +147,7 @@ SAVED = {
     "descriptions": each("{c} flag=1 multi=2.0\tb{b}"),
     "no-bins": PLAIN + "c6\t\nc6\t-1\nc6\tUnbinned\nc6\tbin.unbinned.fa\nc6\tnoclass\n",
     "more-no-bins": PLAIN + "c6\tno_bin\nc6\t-1.0\nc6\tMEGAHIT-DASToolUnbinned-s1.fa\n",
-    "not-metabat": "contig_name,cluster_id\n" + each("{c},{b}"),
+    "other-titles": "contig_name,cluster_id\n" + each("{c},{b}"),
     "bin-beside-genome": "contig,genome,bin\n" + each("{c},g,b{b}"),
     "grouped-digits": "contig;bin;length\n" + each("{c};b{b};{length:,}"),
     "float-lengths": "contig,bin,length\n" + each("{c},b{b},{length}.0"),
@@ -447,3 +447,22 @@ def test_a_renaming_must_not_join_the_contigs_of_two_samples(small, write):
         small.ingest("d", "vamb.tsv", rename=(r"^S\d+C", ""))
     small.ingest("d", "vamb.tsv", rename=("^S1C", ""))
     assert members(small, "vamb")["S1C1"] == ["c1", "c2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("metabat2.tsv", "contig,bin\nc1,0\nc2,1\n"),
+        ("all.tsv", "tool,contig,bin\nMetaBAT2,c1,0\nMetaBAT2,c2,1\n"),
+    ],
+)
+def test_a_zero_in_a_remade_metabat_table_is_asked_about(db, write, name, text):
+    with pytest.raises(BinstoreError, match="has a bin 0"):
+        db.ingest("d", write(name, text))
+    db.ingest("d", name, unbinned="0")
+    assert members(db) == {"1": ["c2"]}
+
+
+def test_rows_that_a_truth_gives_no_genome_are_told_of(db, write, caplog):
+    db.ingest("d", truth=write("truth.tsv", TRUTH.replace("\tB\t", "\tB_unassigned\t")))
+    assert "left out 2 contigs of no genome, labelled 'B_unassigned'" in caplog.text

@@ -238,7 +238,7 @@ def test_bad_input_names_the_fault_and_changes_nothing(small, write, role, text,
     files = {"runs": [write("good.tsv", OTHER_RUN)]}
     files.setdefault(role, []).append(write("bad.tsv", text))
     with pytest.raises(BinstoreError, match=re.escape(message)) as refusal:
-        small.ingest("d", **files)
+        small.ingest("d", **files, sample="d" if role == "truth" else None)
     assert "\n  " in str(refusal.value)
     assert snapshot(small) == before
 
@@ -303,3 +303,50 @@ def test_a_vague_or_mistyped_removal_removes_nothing(small, names):
     with pytest.raises(BinstoreError):
         small.remove(**names)
     assert runs(small) == [("d", "one")]
+
+
+@pytest.mark.parametrize("pattern", ["{sample}/metabat2.tsv", "{sample}_m*.tsv"])
+def test_a_sample_is_cut_from_a_label_only_where_the_pattern_has_it(db, write, pattern):
+    for sample in "12a":
+        write(pattern.replace("m*", "metabat2").format(sample=sample), RUN)
+    db.ingest("d", pattern)
+    assert runs(db) == [(sample, "metabat2") for sample in "12a"]
+
+
+def test_a_pattern_passes_over_the_stored_truth(small):
+    small.ingest("d", "{run}.tsv")
+    assert runs(small) == [("d", "one")]
+
+
+def test_choosing_a_sample_does_not_make_runs_of_its_namesakes(db, write):
+    for sample in ("gut", "gut_deep"):
+        write(f"{sample}_truth.tsv", TRUTH)
+        write(f"{sample}_das_tool.tsv", RUN)
+    db.ingest("d", "{sample}_{run}.tsv", truth="{sample}_truth.tsv", sample="gut")
+    assert runs(db) == [("gut", "das_tool")]
+
+
+def test_a_truth_from_elsewhere_must_name_the_sample_that_it_replaces(small, write):
+    other = write("other/truth.tsv", TRUTH.replace("000", "500"))
+    with pytest.raises(BinstoreError, match="would replace the truth of sample 'd'"):
+        small.ingest("d", truth=other)
+    assert small.ingest("d", truth=other, sample="d").truths == 1
+
+
+def test_a_run_whose_file_is_gone_is_not_replaced_by_a_namesake(small, write, tmp_path):
+    (tmp_path / "one.tsv").unlink()
+    with pytest.raises(BinstoreError, match="would replace run 'one'"):
+        small.ingest("d", write("other/one.tsv", OTHER_RUN))
+    assert small.ingest("d", write("moved/one.tsv", RUN)).unchanged == 1
+
+
+def test_a_run_that_a_long_table_no_longer_has_is_removed_with_a_note(small, write, caplog):
+    small.ingest("d", write("all.tsv", "run,contig,bin\nx,c1,b\ny,c1,b\n"))
+    small.ingest("d", write("all.tsv", "run,contig,bin\nx,c1,b\n"))
+    assert runs(small) == [("d", "one"), ("d", "x")]
+    assert "no longer has run 'y' of sample 'd'" in caplog.text
+
+
+def test_python_may_pass_none_or_a_number(db, write):
+    db.ingest("d", write("one.tsv", RUN), truth=None, contigs=None, sample=1)
+    assert runs(db) == [("1", "one")]

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from binstore.errors import InputError, counted
-from binstore.formats.catalog import BY_NAME
+from binstore.formats.catalog import FORMATS
 from binstore.formats.delimited import (
     HEAD_LINES,
     as_tabs,
@@ -129,7 +129,7 @@ def _edge_columns(path: Path, separator: str) -> tuple[int, int, int]:
         found = find_columns(names, _EDGE_COLUMNS)
         if len(found) == len(_EDGE_COLUMNS) and text[0] != "#":
             return line, found["one"], found["other"]
-        if any(fields_of(names, known) for known in BY_NAME.values()):
+        if any(fields_of(names, known) for known in FORMATS):
             fix = "Give reads or their graph. To load a binning or contigs, use `binstore ingest`."
             raise InputError(path, line, "this is the header of a table, not of a graph", fix)
     return 0, 0, 1

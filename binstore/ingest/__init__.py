@@ -52,12 +52,17 @@ def ingest(
     if not dataset.strip():
         raise BinstoreError("the dataset has no name", "Give it one with --dataset.")
     reading = Reading(format, (*_texts(unbinned),), rename and (*rename,), label_rank=truth_rank)
-    samples = _texts(sample or ())
+    samples = _texts(sample)
     with store.write(create=True) as session:
         _check_rename(session, reading)
         reading = _for_taxa(session, dataset, kind, reading, has_truth=bool(truth))
         known = session.column("SELECT sample FROM _store.sample WHERE dataset = $d", d=dataset)
-        finder = Finder(samples, known)
+        references = session.column(
+            """SELECT DISTINCT source_path FROM _store.named_binning
+            WHERE dataset = $dataset AND role != 'run'""",
+            dataset=dataset,
+        )
+        finder = Finder(samples, known, map(Path, references))
         _find(finder, contigs, truth, sheet, runs)
         describes = known and (taxonomy or costs or quality or genome_info or sample_info)
         if not (finder.sources or finder.errors or describes):
@@ -119,6 +124,7 @@ def _for_taxa(
     return reading
 
 
-def _texts(locations: Locations) -> list[str]:
-    several = [locations] if isinstance(locations, str | PathLike) else locations
-    return [fspath(location) for location in several]
+def _texts(given: object) -> list[str]:
+    """Take one path or name, several, or None."""
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [fspath(x) if isinstance(x, PathLike) else str(x) for x in several if x is not None]

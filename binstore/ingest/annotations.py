@@ -45,6 +45,9 @@ def annotate_runs(
     ):
         if not samples or sample in samples:
             runs[run][sample] = binning_id
+    if not runs:
+        cause = f"{f'sample {min(samples)!r}' if samples else 'the dataset'} has no run to describe"
+        return [BinstoreError(cause, "Check the name, and give the runs first or with it.")]
     for attach, texts in [(_costs, costs), (_quality, quality)]:
         files = _files(texts, runs, samples, errors)
         attach(session, runs, files, errors)

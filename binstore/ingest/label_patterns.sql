@@ -11,6 +11,8 @@ SELECT
         AS has_one_length_per_bin,
     if(count(number) = count(*), sum(n_sound) FILTER (bin = '0'), NULL) AS n_zeros,
     bool_or(bin = '0' AND is_bin) AS zero_is_bin,
+    list(bin ORDER BY bin) FILTER (NOT is_bin AND bin != '') AS left_out,
+    sum(n_sound) FILTER (NOT is_bin AND bin != '') AS n_left_out,
     coalesce(max(n_sound) FILTER (bin != '0'), 0) AS n_largest
 FROM (
     SELECT

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from binstore.errors import BinstoreError, counted
-from binstore.formats.catalog import TABLE
+from binstore.errors import BinstoreError, counted, examples
+from binstore.formats.catalog import TABLE, named_in
 from binstore.ingest.parts import Part
 from binstore.log import note
 from binstore.store import Record, Session
@@ -18,11 +18,15 @@ def doubtful_labels(session: Session, parts: Mapping[int, Part], kind: str) -> l
     errors: list[BinstoreError] = []
     for found in as_records(session.script(__package__, "label_patterns.sql")):
         if part := parts.get(found["binning_id"]):
+            if part.source.role == "truth" and kind == "genome" and not part.label_rank:
+                _note_left_out(part, found)
             doubt = _missing_value(part, found)
             if part.layout.guessed and kind != "taxon":
                 doubt = (
                     doubt or _numbers(found) or (kind == "genome" and _zero(part, found)) or None
                 )
+            elif kind == "genome":
+                doubt = doubt or _zero_under_titles(part, found)
             errors += [part.error(*doubt)] if doubt else []
     return errors
 
@@ -64,3 +68,20 @@ def _zero(part: Part, found: Record) -> tuple[str, str] | None:
         fix = "If 0 means unbinned add --format metabat2, and if not, --format contig-bin."
         return f"the label 0 has the most contigs, {n:,}, and may or may not be a bin", fix
     return None
+
+
+def _zero_under_titles(part: Part, found: Record) -> tuple[str, str] | None:
+    """A table that someone made of MetaBAT's may have kept its 0, or numbered the bins anew."""
+    is_remade = part.layout.format.name in ("table", "long-table") and part.source.role == "run"
+    if not (is_remade and found["n_zeros"] and found["zero_is_bin"]):
+        return None
+    if "0" not in named_in(part.layout.run, part.source.named_tool.name).unbinned:
+        return None
+    fix = f"If it is no bin add --unbinned 0, and else --format {part.layout.format.name}."
+    return f"run {part.run!r} has a bin 0, which in MetaBAT's own tables means unbinned", fix
+
+
+def _note_left_out(part: Part, found: Record) -> None:
+    if labels := found["left_out"]:
+        n_contigs = counted(found["n_left_out"], "contig")
+        note(f"{part.source.path}: left out {n_contigs} of no genome, labelled {examples(labels)}")

@@ -9,15 +9,16 @@ from typing import NamedTuple
 from binstore.errors import BinstoreError, InputError, raise_all, require_known
 from binstore.ingest import checks
 from binstore.ingest.link import link
-from binstore.ingest.naming import name_samples
+from binstore.ingest.naming import name_samples, usurpers
 from binstore.ingest.parts import Part, Reading, read_parts
 from binstore.ingest.sources import Source
 from binstore.ingest.spool import Spool
 from binstore.ingest.unchanged import Identity, identify, stored_as
-from binstore.log import progress
+from binstore.log import note, progress
 from binstore.metrics.catalog import KINDS
 from binstore.store import Record, Session
 from binstore.store.removal import delete_binnings, delete_emptied, forget_scores_by_truth
+from binstore.store.session import as_records
 
 ROLES = ("contigs", "truth", "run")
 
@@ -46,7 +47,8 @@ def load(
     errors = list(errors)
     progress("looking for changes")
     stored = session.records(
-        "SELECT sample, role, run, source_path FROM _store.named_binning WHERE dataset = $dataset",
+        """SELECT sample, role, run, source_path, source_sha256
+        FROM _store.named_binning WHERE dataset = $dataset""",
         dataset=dataset,
     )
     roles = {binning["role"] for binning in stored} | {source.role for source in sources}
@@ -70,6 +72,7 @@ def load(
     is_open = all(binning["role"] == "contigs" for binning in stored)
     kind = _settle_kind(session, dataset, kind, parts, is_open)
     errors += name_samples(parts, dataset, stored, unchanged)
+    errors += usurpers(parts, stored, identities)
     parts = [*{part.key: part for part in parts if part.sample}.values()]
     _number_samples(session, dataset, parts)
     replaced = _register(session, dataset, parts, identities)
@@ -167,14 +170,18 @@ def _register(
         ],
     )
     whole_files = [part.binning_id for part in parts if not part.source.sample]
-    leaving = session.script(__package__, "register.sql", dataset=dataset, whole_files=whole_files)
-    replaced = leaving.fetchall()
-    delete_binnings(session, [binning_id for binning_id, _ in replaced])
+    found = session.script(__package__, "register.sql", dataset=dataset, whole_files=whole_files)
+    leaving = [*as_records(found)]
+    for old in leaving:
+        if old["is_dropped"]:
+            what = f"run {old['run']!r}" if old["role"] == "run" else f"the {old['role']}"
+            note(f"{old['source_path']} no longer has {what} of sample {old['sample']!r}: removed")
+    delete_binnings(session, [old["binning_id"] for old in leaving])
     session.run("INSERT INTO _store.binning FROM described")
     forget_scores_by_truth(
         session, [part.binning_id for part in parts if part.source.role == "truth"]
     )
-    return sum(is_replaced_run for _, is_replaced_run in replaced)
+    return sum(old["role"] == "run" and not old["is_dropped"] for old in leaving)
 
 
 def _description(source: Source) -> Record:

@@ -8,6 +8,7 @@ from pathlib import Path
 from binstore.errors import BinstoreError, InputError, examples
 from binstore.ingest.parts import Part
 from binstore.ingest.sources import Source
+from binstore.ingest.unchanged import Identity
 from binstore.log import note
 from binstore.store import Record
 
@@ -37,7 +38,7 @@ def name_samples(
     errors += _name(runs, lone, dataset, samples, may_add=not with_truth)
 
     errors += _without_truth(runs, with_truth) + _without_runs(truths, runs, stored, unchanged)
-    return errors + _clashes([part for part in parts if part.sample], stored, unchanged)
+    return errors + _clashes([part for part in parts if part.sample], unchanged)
 
 
 def _name(
@@ -105,8 +106,7 @@ def _without_runs(
     ]
 
 
-def _clashes(parts: Sequence[Part], stored: Sequence[Record], unchanged: Unchanged) -> Errors:
-    origins = {_key(binning): binning["source_path"] for binning in stored}
+def _clashes(parts: Sequence[Part], unchanged: Unchanged) -> Errors:
     arriving = [(part.key, part.source) for part in parts]
     staying = [(_key(binning), source) for source, own in unchanged.items() for binning in own]
     errors: Errors = []
@@ -118,9 +118,6 @@ def _clashes(parts: Sequence[Part], stored: Sequence[Record], unchanged: Unchang
         if other is not source and not (source in unchanged and other in unchanged):
             cause = f"this and {other.path} are both {what} of sample {sample!r}"
             fix = "Tell them apart with LABEL=PATH, or with {run} and {sample} in the pattern."
-        elif role == "run" and source not in unchanged and _is_namesake(source, origins.get(key)):
-            cause = f"it would replace {what}, which was read from {origins[key]}"
-            fix = f"Label it, as in LABEL={source.path}; to replace that run, with its label."
         elif re.search(r"[\x00-\x1f]", sample + run):
             cause, fix = f"{what} has a tab or line break in its name", "Rename it."
         else:
@@ -133,8 +130,27 @@ def _key(binning: Record) -> tuple[str, str, str]:
     return binning["sample"], binning["role"], binning["run"]
 
 
-def _is_namesake(source: Source, origin: str | None) -> bool:
-    """Say whether only a file name, such as clusters.tsv, makes the source a stored run."""
-    if source.is_labelled or not origin or not Path(origin).is_absolute():
-        return False
-    return Path(origin).exists() and not source.path.samefile(origin)
+def usurpers(
+    parts: Sequence[Part], stored: Sequence[Record], identities: Mapping[Source, Identity]
+) -> Errors:
+    """Refuse other content from another place, unless the user names what it is to replace."""
+    predecessors = {_key(binning): binning for binning in stored}
+    errors: Errors = []
+    for part in parts:
+        source, old = part.source, predecessors.get(part.key)
+        if not old or old["source_sha256"] in (None, identities[source].sha256):
+            continue
+        if Path(old["source_path"]).resolve() == source.path.resolve():
+            continue
+        if source.role == "run" and not source.is_labelled:
+            what = f"run {part.run!r}"
+            fix = f"Label it, as in LABEL={source.path}. To replace that run, give its label."
+            fix = "Label the file, or remove that run first." if part.layout.run else fix
+        elif source.role != "run" and not (source.sample or part.layout.sample):
+            what = f"the {source.role} of sample {part.sample!r}"
+            fix = "Name its sample with --sample: a new one to add it, or that one to replace it."
+        else:
+            continue
+        cause = f"it would replace {what}, which was read from {old['source_path']}"
+        errors.append(part.error(cause, fix))
+    return errors

@@ -24,17 +24,25 @@ JOIN _store.binning AS old USING (sample_id, role, run, source_sha256)
 JOIN _store.bin ON bin.binning_id = old.binning_id
 WHERE estimated_completeness IS NOT NULL;
 
-WITH replaced AS (
-    SELECT binning_id, role FROM _store.binning SEMI JOIN arriving USING (sample_id, role, run)
-),
+WITH replaced AS (FROM _store.binning SEMI JOIN arriving USING (sample_id, role, run)),
 
--- Sections that a file of several samples had, and has no longer.
-dropped AS (
-    SELECT binning_id
-    FROM _store.named_binning
+-- What was read from one file in one way shares a fingerprint.
+reread AS (
+    SELECT role, source_path, fingerprint
+    FROM _store.binning
     SEMI JOIN (FROM arriving WHERE binning_id IN (SELECT unnest($whole_files::INTEGER[])))
         USING (role, run, source_path)
+),
+
+-- Samples and runs that a file of several had, and has no longer.
+dropped AS (
+    FROM _store.named_binning
+    SEMI JOIN reread USING (role, source_path, fingerprint)
+    ANTI JOIN replaced USING (binning_id)
     WHERE dataset = $dataset AND n_siblings > 1
 )
 
-SELECT binning_id, coalesce(role = 'run', false) FROM replaced FULL JOIN dropped USING (binning_id);
+SELECT binning_id, role, run, sample, source_path, true AS is_dropped FROM dropped
+UNION ALL BY NAME
+SELECT binning_id, role, false AS is_dropped FROM replaced
+ORDER BY binning_id;

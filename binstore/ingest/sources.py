@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 
 from binstore.errors import BinstoreError, InputError
@@ -12,7 +13,7 @@ from binstore.formats.catalog import COMPRESSED, Format, named_in
 from binstore.formats.chunks import Chunk
 from binstore.formats.delimited import read_records
 from binstore.formats.text import unreadable
-from binstore.ingest.patterns import Match, expand, fill, is_pattern, split_label
+from binstore.ingest.patterns import Match, expand, fill, is_pattern, split_label, without_sample
 
 _EXTENSION = re.compile(rf"(\.[A-Za-z]{{2,7}})??{COMPRESSED}$")
 
@@ -47,13 +48,16 @@ class Source:
 class Finder:
     """Gathers sources, and the errors of those that cannot be found."""
 
-    def __init__(self, chosen: Sequence[str], known_samples: Collection[str]) -> None:
+    def __init__(
+        self, chosen: Sequence[str], known_samples: Collection[str], stored: Iterable[Path] = ()
+    ) -> None:
         self.chosen = set(chosen)
         """The samples that the user named. One names the files; any number picks from patterns."""
         self.samples = {*known_samples, *chosen}
         self.sources: list[Source] = []
         self.errors: list[BinstoreError] = []
-        self._taken: set[tuple[int, int]] = set()
+        self._taken = {_file_id(path) for path in stored if path.is_absolute() and path.exists()}
+        """The files of truths, contigs and sheets, which are no runs even if a pattern fits."""
 
     def add(self, role: str, text: str, label: str | None = None) -> None:
         """Add a PATH, a pattern, or for a run LABEL=PATH."""
@@ -70,12 +74,14 @@ class Finder:
             return
         is_starred = "*" in text and is_pattern(text)
         for values, paths in _group(matches, text if role != "contigs" else ""):
+            if role != "run":  # Samples that are not chosen still tell where {sample} ends.
+                self.samples.update(filter(None, [values.get("sample")]))
             if not self._is_chosen(values, text):
                 continue
             is_labelled = bool(label or values.keys() - {"sample"})
             values = {"run": label or _default_label(text, paths[0], values), **values}
             if label and label != values["run"]:
-                values["run"] = label.replace("{run}", values["run"])
+                values["run"] = fill(label, values)
             self._add(role, paths, values, is_starred, is_labelled)
 
     def add_sheet(self, sheet: Path) -> None:
@@ -108,6 +114,9 @@ class Finder:
         if "sample" in values and not self._is_chosen(values, path):
             return
         if has_failed:
+            if "sample" not in values and not self.chosen and len(self.samples) > 1:
+                fix = "Name it in a column 'sample'."
+                raise BinstoreError("nothing says in which sample the run failed", fix)
             values["status"] = ""
             self.sources.append(replace(self._source("run", sheet, values), failed=True))
             return
@@ -142,7 +151,6 @@ class Finder:
         )
         if role != "run":
             self._taken.update(map(_file_id, paths))
-            self.samples.update(filter(None, [source.sample]))
 
     def _is_chosen(self, values: Mapping[str, str], path: str) -> bool:
         if "sample" in values:
@@ -186,14 +194,14 @@ def _default_label(pattern: str, path: Path, values: Mapping[str, str]) -> str:
     """Name a run after its other placeholders, or else its file or folder."""
     if others := [value for name, value in values.items() if name != "sample"]:
         return "-".join(others)
-    typed = Path(pattern).parts
-    starred = [part for part, wild in zip(path.parts, typed, strict=False) if "*" in wild]
-    if starred and is_pattern(pattern) and folder.has_sequence_suffix(path):
-        path, starred = path.parent, starred[:-1]
-    for place in [path.absolute(), *path.absolute().parents]:
-        if starred and place.name != starred[-1]:
-            continue
-        name = place.name if place.is_dir() else _EXTENSION.sub("", place.name, count=1)
-        if name := name.replace(values.get("sample", "\0"), "").strip("._- "):
+    typed = [*Path(pattern).parts]
+    if is_pattern(pattern) and "*" in pattern and folder.has_sequence_suffix(path):
+        path, typed = path.parent, typed[:-1]
+    places = [*zip_longest([path.absolute(), *path.absolute().parents], typed[::-1], fillvalue="")]
+    starred = next((n for n, (_, part) in enumerate(places) if "*" in part), 0)
+    for place, part in places[starred:]:
+        name = without_sample(Path(place).name, part, values.get("sample", ""))
+        name = name if Path(place).is_dir() else _EXTENSION.sub("", name, count=1)
+        if name := name.strip("._- "):
             return name
     return "run"
