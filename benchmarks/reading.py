@@ -25,7 +25,7 @@ import duckdb, itertools, pathlib, sys, tempfile
 from binstore.ingest import parts, sources, spool
 from binstore.store import Session
 with tempfile.TemporaryDirectory() as scratch:
-    finder = sources.Finder([], [])
+    finder = sources.Finder([], [], {})
     finder.add("run", sys.argv[1])
     rows = spool.Spool(Session(duckdb.connect(), pathlib.Path(scratch)), "run", None)
     parts.read_parts(finder.sources[0], parts.Reading(), rows, itertools.count())

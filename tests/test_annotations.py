@@ -105,3 +105,31 @@ def test_files_about_something_else_are_refused_together(small, write):
             sample_info=write("f.tsv", "sample\tsite\nother\tgut\n"),
         )
     assert [error.path.stem for error in refusal.value.errors] == list("abcdef")
+
+
+def test_costs_name_their_runs_as_the_runs_patterns_do(db, write):
+    for k in (1, 2):
+        write(f"vamb/k{k}/bins.tsv", RUN)
+        write(f"vamb/k{k}/bench.tsv", f"s\th:m:s\tmax_rss\n1{k}\t0:00:1{k}\t100\n")
+    for label in ("", "new-{run}="):
+        db.ingest("d", label + "{tool}/k{k}/bins.tsv", costs=label + "{tool}/k{k}/bench.tsv")
+    expected = {"vamb-1": 11, "vamb-2": 12, "new-vamb-1": 11, "new-vamb-2": 12}
+    assert dict(rows(db, "SELECT run, wall_seconds FROM runs")) == expected
+
+
+def test_one_quality_report_may_serve_several_runs(small, write):
+    small.ingest("d", write("two.tsv", RUN.replace("x", "p").replace("y", "q")))
+    write("all.tsv", "Name\tCompleteness\tContamination\nx\t90\t1\np\t70\t2\n")
+    small.ingest("d", quality=["one=all.tsv", "two=all.tsv"])
+    found = "SELECT bin, estimated_completeness AS c FROM bins WHERE c IS NOT NULL ORDER BY bin"
+    assert rows(small, found) == [("p", 0.7), ("x", 0.9)]
+
+
+def test_a_task_belongs_to_the_tool_that_it_names_first(db, write):
+    trace = "name\tstatus\trealtime\tpeak_rss\t%cpu\n" + "".join(
+        f"{name} (d)\tCOMPLETED\t{seconds}s\t1 GB\t100%\n"
+        for name, seconds in [("METABAT2", 6), ("DASTOOL_CONVERT_METABAT2", 32)]
+    )
+    runs = [write(f"{name}.tsv", RUN) for name in ("MetaBAT2", "DASTool")]
+    db.ingest("d", runs, costs=write("trace.txt", trace))
+    assert dict(rows(db, "SELECT run, wall_seconds FROM runs")) == {"MetaBAT2": 6, "DASTool": 32}

@@ -305,17 +305,43 @@ def test_a_vague_or_mistyped_removal_removes_nothing(small, names):
     assert runs(small) == [("d", "one")]
 
 
-@pytest.mark.parametrize("pattern", ["{sample}/metabat2.tsv", "{sample}_m*.tsv"])
+@pytest.mark.parametrize("pattern", ["{sample}/metabat2.tsv", "{sample}_*.tsv", "{sample}/*.tsv"])
 def test_a_sample_is_cut_from_a_label_only_where_the_pattern_has_it(db, write, pattern):
     for sample in "12a":
-        write(pattern.replace("m*", "metabat2").format(sample=sample), RUN)
+        name = pattern.replace("/*", "/{sample}_*").replace("*", "metabat2")
+        write(name.format(sample=sample), RUN)
     db.ingest("d", pattern)
     assert runs(db) == [(sample, "metabat2") for sample in "12a"]
 
 
-def test_a_pattern_passes_over_the_stored_truth(small):
+def test_a_pattern_passes_over_the_stored_truth_wherever_it_moved(small, tmp_path):
     small.ingest("d", "{run}.tsv")
+    (tmp_path / "moved").mkdir()
+    for name in ("one.tsv", "truth.tsv"):
+        (tmp_path / name).rename(f"moved/{name}")
+    small.ingest("d", "moved/{run}.tsv")
     assert runs(small) == [("d", "one")]
+
+
+def test_a_sheet_cannot_make_the_truth_a_run(small, write):
+    with pytest.raises(BinstoreError, match=r"runs\.csv:2: .*the truth cannot also be a run"):
+        small.ingest("d", sheet=write("runs.csv", "run,path\ngold,truth.tsv\n"))
+
+
+def test_a_pattern_in_a_second_folder_needs_a_label(small, write):
+    write("sensitive/one.tsv", OTHER_RUN)
+    with pytest.raises(BinstoreError, match="would replace run 'one'"):
+        small.ingest("d", "sensitive/{run}.tsv")
+    small.ingest("d", ["new-{run}=sensitive/*.tsv", "{tool}2=sensitive/{tool}.tsv"])
+    assert [run for _, run in runs(small)] == ["new-one", "one", "one2"]
+    assert small.ingest("d", "{run}=sensitive/{run}.tsv").replaced == 1
+
+
+def test_a_chosen_sample_that_nothing_has_is_refused(db, write):
+    for sample in ("S1", "S2"):
+        write(f"{sample}/truth.tsv", TRUTH)
+    with pytest.raises(BinstoreError, match=r"(?s)'s2'.*'S2'"):
+        db.ingest("d", truth="{sample}/truth.tsv", sample=["S1", "s2"])
 
 
 def test_choosing_a_sample_does_not_make_runs_of_its_namesakes(db, write):
@@ -342,8 +368,8 @@ def test_a_run_whose_file_is_gone_is_not_replaced_by_a_namesake(small, write, tm
 
 def test_a_run_that_a_long_table_no_longer_has_is_removed_with_a_note(small, write, caplog):
     small.ingest("d", write("all.tsv", "run,contig,bin\nx,c1,b\ny,c1,b\n"))
-    small.ingest("d", write("all.tsv", "run,contig,bin\nx,c1,b\n"))
-    assert runs(small) == [("d", "one"), ("d", "x")]
+    small.ingest("d", write("all.tsv", "run,contig,bin\nz,c1,b\n"))
+    assert runs(small) == [("d", "one"), ("d", "z")]
     assert "no longer has run 'y' of sample 'd'" in caplog.text
 
 

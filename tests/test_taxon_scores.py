@@ -309,5 +309,7 @@ def test_a_rank_counts_only_the_samples_whose_truth_reaches_it(db, write):
         write(f"{sample}/one.txt", assignments(c1=21, c2=22))
     dump = write_dump(write)
     db.ingest("t", "{sample}/one.txt", truth="{sample}/truth.txt", kind="taxon", taxonomy=dump)
-    n_samples = dict(rows(db, "SELECT taxon_rank, n_samples FROM leaderboard"))
-    assert (n_samples["genus"], n_samples["species"]) == (2, 1)
+    db.ingest("t", "two=fine/one.txt", sample="fine")
+    board = """SELECT taxon_rank, n_samples, n_missing FROM leaderboard
+        WHERE run = 'two' AND taxon_rank IN ('genus', 'species')"""
+    assert rows(db, board) == [("genus", 2, 1), ("species", 1, 0)]

@@ -57,13 +57,9 @@ def ingest(
         _check_rename(session, reading)
         reading = _for_taxa(session, dataset, kind, reading, has_truth=bool(truth))
         known = session.column("SELECT sample FROM _store.sample WHERE dataset = $d", d=dataset)
-        references = session.column(
-            """SELECT DISTINCT source_path FROM _store.named_binning
-            WHERE dataset = $dataset AND role != 'run'""",
-            dataset=dataset,
-        )
-        finder = Finder(samples, known, map(Path, references))
+        finder = Finder(samples, known, _stored_references(session, dataset))
         _find(finder, contigs, truth, sheet, runs)
+        _require_samples(finder, known)
         describes = known and (taxonomy or costs or quality or genome_info or sample_info)
         if not (finder.sources or finder.errors or describes):
             raise BinstoreError("there is nothing to ingest", "Give runs, --sheet or --truth.")
@@ -78,6 +74,20 @@ def ingest(
         remember(session, dataset, [sheet, genome_info, sample_info, taxonomy])
         refresh(session)
     return done
+
+
+def _stored_references(session: Session, dataset: str) -> dict[Path, str]:
+    """Return the files of the dataset's truths and contigs, each with its hash."""
+    query = """SELECT source_path, source_sha256 FROM _store.named_binning
+        WHERE dataset = $dataset AND role != 'run'"""
+    return {Path(path): digest for path, digest in session.rows(query, dataset=dataset)}
+
+
+def _require_samples(finder: Finder, known: Sequence[str]) -> None:
+    """Refuse a chosen sample that neither the files nor the dataset have."""
+    absent = finder.chosen - {*known, *(source.sample for source in finder.sources)}
+    if absent and not finder.errors:
+        require_known("sample", min(absent), sorted(finder.samples - absent))
 
 
 def _find(

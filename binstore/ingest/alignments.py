@@ -15,6 +15,7 @@ from binstore.formats.hits import Hit, read_hits
 from binstore.formats.readers import read_contigs
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.patterns import expand
+from binstore.ingest.run_names import run_name
 from binstore.ingest.sources import Source
 from binstore.log import note
 from binstore.scoring import refresh
@@ -71,7 +72,8 @@ def truth(
     with store.write(create=True) as session:
         sources = []
         for path, values in expand(fspath(hits)):
-            name, label = values.get("sample", sample), values.get("run", run)
+            name = values.get("sample", sample)
+            label = run_name(run, fspath(hits), path, values) if run or "run" in values else None
             if sample in (None, name):
                 of_contigs, of_references = _files(contigs, name), _files(references, name)
                 remember(session, dataset, of_contigs + of_references)

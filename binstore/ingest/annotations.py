@@ -13,6 +13,7 @@ from binstore.formats.descriptions import read_estimates
 from binstore.formats.folder import bin_name
 from binstore.ingest.descriptions import compare_names
 from binstore.ingest.patterns import expand, split_label
+from binstore.ingest.run_names import names_run, run_name
 from binstore.store import Session
 from binstore.store.side_files import remember
 
@@ -63,10 +64,9 @@ def _files(
     for label, text in map(split_label, texts):
         only = next(iter(runs)) if len(runs) == len(texts) == 1 and "*" not in text else None
         with gathering(errors):
-            files += [
-                _File(path, values.get("run", label or only), values.get("sample"))
-                for path, values in expand(text, _samples(runs))
-            ]
+            for path, values in expand(text, _samples(runs)):
+                run = run_name(label, text, path, values) if names_run(label, values) else only
+                files.append(_File(path, run, values.get("sample")))
     return [file for file in files if not chosen or file.sample in (None, *chosen)]
 
 
@@ -115,13 +115,14 @@ def _tasks(runs: Runs, file: _File, costs: list[Cost]) -> Iterator[tuple[int, Co
     """Give each task, such as BINNING:METABAT2 (gut1), to the run and sample that it names."""
     tasks = [(*str(cost.task).partition(" (")[::2], cost) for cost in costs]
     is_one_tool = file.run and len({process for process, *_ in tasks}) == 1
+    candidates = [run for run in runs if file.run in (None, run)]
     by_run = defaultdict(list)
     for process, tag, cost in tasks:
-        named = [
-            run for run in runs if file.run in (None, run) and (is_one_tool or _names(run, process))
-        ]
+        places = {run: 0 if is_one_tool else _place(run, process) for run in candidates}
+        # DASTOOL_FASTATOCONTIG2BIN_METABAT2 is a step of the tool that it names first.
+        named = [(n, -len(run), run) for run, n in places.items() if n >= 0]
         if named:
-            by_run[max(named, key=len)].append((tag, cost))
+            by_run[min(named)[-1]].append((tag, cost))
     for run, own in by_run.items():
         samples = {name: key for name, key in runs[run].items() if file.sample in (None, name)}
         # Tasks with one tag for all can only be those of the only sample.
@@ -133,10 +134,11 @@ def _tasks(runs: Runs, file: _File, costs: list[Cost]) -> Iterator[tuple[int, Co
                 yield samples[max(tagged, key=len)], cost
 
 
-def _names(run: str, process: str) -> bool:
-    """Say whether a process is named after a run, as MAG:METABAT2_DEPTHS is after metabat."""
+def _place(run: str, process: str) -> int:
+    """Find where a process names a run, as MAG:METABAT2_DEPTHS does metabat; else -1."""
     spelled = "_?".join(column_name(run))
-    return bool(re.search(rf"(^|_){spelled}\d*(_|$)", process.rpartition(":")[2].lower()))
+    found = re.search(rf"(^|_){spelled}\d*(_|$)", process.rpartition(":")[2].lower())
+    return found.start() if found else -1
 
 
 def _is_word(name: str, text: str) -> bool:
@@ -144,19 +146,19 @@ def _is_word(name: str, text: str) -> bool:
 
 
 def _quality(session: Session, runs: Runs, files: list[_File], errors: list[BinstoreError]) -> None:
-    owners = {}
+    owners = []
     for file in files:
         with gathering(errors):
-            owners[file.path] = _binning(runs, file)
+            owners.append((file.path, _binning(runs, file)))
     bins: dict[int, dict[str, int]] = defaultdict(dict)
     for binning_id, bin_id, name in session.rows(
         """SELECT binning_id, bin_id, bin FROM _store.bin
         WHERE binning_id IN (SELECT unnest($ids::INTEGER[]))""",
-        ids=[*owners.values()],
+        ids=[binning_id for _, binning_id in owners],
     ):
         bins[binning_id][bin_name(name)] = bin_id
     found: dict[tuple[int, int], list[float]] = {}
-    for path, binning_id in owners.items():
+    for path, binning_id in owners:
         with gathering(errors):
             estimates, known = read_estimates(path), bins[binning_id]
             compare_names(path, "bin", [estimate.bin for estimate in estimates], known)

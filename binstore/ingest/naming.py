@@ -142,10 +142,13 @@ def usurpers(
             continue
         if Path(old["source_path"]).resolve() == source.path.resolve():
             continue
-        if source.role == "run" and not source.is_labelled:
+        # A pattern that now finds a run elsewhere follows a move, unless the old file is there.
+        is_second = source.naming == "pattern" and Path(old["source_path"]).is_absolute()
+        is_second = is_second and Path(old["source_path"]).exists()
+        if source.role == "run" and (source.naming == "file" or is_second):
             what = f"run {part.run!r}"
-            fix = f"Label it, as in LABEL={source.path}. To replace that run, give its label."
-            fix = "Label the file, or remove that run first." if part.layout.run else fix
+            label = "new-{run}=PATTERN" if is_second else f"LABEL={source.path}"
+            fix = f"Label it, as in {label}. To replace that run, give its label or remove it."
         elif source.role != "run" and not (source.sample or part.layout.sample):
             what = f"the {source.role} of sample {part.sample!r}"
             fix = "Name its sample with --sample: a new one to add it, or that one to replace it."

@@ -91,14 +91,3 @@ def _by_sample(
             return found
     cause = f"the pattern fits in two ways: {' or '.join(str(r.groupdict()) for r in readings)}"
     raise InputError(path, None, cause, "List the files in a sample sheet, and use --sheet.")
-
-
-def without_sample(name: str, typed: str, sample: str) -> str:
-    """Cut the sample out of a file's name, only where its pattern has {sample}.
-
-    >>> without_sample("2_metabat2.tsv", "{sample}_*.tsv", "2")
-    '_metabat2.tsv'
-    """
-    around = (re.escape(text).replace(r"\*", ".*?") for text in typed.split("{sample}"))
-    found = re.fullmatch(re.escape(sample).join(f"({text})" for text in around), name)
-    return "".join(found.groups()) if found else name

@@ -29,9 +29,12 @@ WITH replaced AS (FROM _store.binning SEMI JOIN arriving USING (sample_id, role,
 -- What was read from one file in one way shares a fingerprint.
 reread AS (
     SELECT role, source_path, fingerprint
-    FROM _store.binning
-    SEMI JOIN (FROM arriving WHERE binning_id IN (SELECT unnest($whole_files::INTEGER[])))
-        USING (role, run, source_path)
+    FROM _store.binning AS old
+    SEMI JOIN (FROM arriving WHERE binning_id IN (SELECT unnest($whole_files::INTEGER[]))) AS new
+        ON old.role = new.role AND old.source_path = new.source_path AND (
+            old.run = new.run
+            OR (old.format IN ('long-table', 'nf-core') AND old.source_sha256 != new.source_sha256)
+        )
 ),
 
 -- Samples and runs that a file of several had, and has no longer.

@@ -1,21 +1,18 @@
 """From what the user typed to the files that each truth, run and contig list is read from."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from pathlib import Path
 
 from binstore.errors import BinstoreError, InputError
 from binstore.formats import folder
-from binstore.formats.catalog import COMPRESSED, Format, named_in
+from binstore.formats.catalog import Format, named_in
 from binstore.formats.chunks import Chunk
 from binstore.formats.delimited import read_records
-from binstore.formats.text import unreadable
-from binstore.ingest.patterns import Match, expand, fill, is_pattern, split_label, without_sample
-
-_EXTENSION = re.compile(rf"(\.[A-Za-z]{{2,7}})??{COMPRESSED}$")
+from binstore.formats.text import sha256, unreadable
+from binstore.ingest.patterns import Match, expand, fill, is_pattern, split_label
+from binstore.ingest.run_names import names_run, run_name
 
 
 @dataclass(eq=False)
@@ -29,8 +26,8 @@ class Source:
     is_file_per_bin: bool = False
     sample: str | None = None
     run: str = ""
-    is_labelled: bool = True
-    """The user chose the label of the run; it is not just the name of the file."""
+    naming: str = "typed"
+    """Where the run's name is from: typed by the user, a pattern's placeholders, or the file."""
     tool: str | None = None
     version: str | None = None
     parameters: Mapping[str, str] | None = None
@@ -38,6 +35,10 @@ class Source:
     failed: bool = False
     chunks: Iterable[Chunk] | None = None
     """Rows that binstore made from the files, to load in their place."""
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.naming != "file"
 
     @property
     def named_tool(self) -> Format:
@@ -49,15 +50,20 @@ class Finder:
     """Gathers sources, and the errors of those that cannot be found."""
 
     def __init__(
-        self, chosen: Sequence[str], known_samples: Collection[str], stored: Iterable[Path] = ()
+        self, chosen: Sequence[str], known_samples: Collection[str], stored: Mapping[Path, str]
     ) -> None:
         self.chosen = set(chosen)
         """The samples that the user named. One names the files; any number picks from patterns."""
         self.samples = {*known_samples, *chosen}
         self.sources: list[Source] = []
         self.errors: list[BinstoreError] = []
-        self._taken = {_file_id(path) for path in stored if path.is_absolute() and path.exists()}
+        here = {path for path in stored if path.is_absolute() and path.exists()}
+        self._taken = {*map(_file_id, here)}
         """The files of truths, contigs and sheets, which are no runs even if a pattern fits."""
+        self._moved: dict[str, set[str]] = defaultdict(set)
+        """By file name, the hashes of stored truths and contigs that are no longer in place."""
+        for path in stored.keys() - here:
+            self._moved[path.name].add(stored[path])
 
     def add(self, role: str, text: str, label: str | None = None) -> None:
         """Add a PATH, a pattern, or for a run LABEL=PATH."""
@@ -66,9 +72,7 @@ class Finder:
                 label, text = split_label(text)
             matches = expand(text, self.samples)
             if role == "run":
-                matches = [match for match in matches if _file_id(match.path) not in self._taken]
-                if not matches and not is_pattern(text) and label:
-                    raise InputError(text, None, "the truth cannot also be a run", "Copy the file.")
+                matches = self._runs_among(matches, text, is_meant=bool(label))
         except BinstoreError as error:
             self.errors.append(error)
             return
@@ -78,11 +82,9 @@ class Finder:
                 self.samples.update(filter(None, [values.get("sample")]))
             if not self._is_chosen(values, text):
                 continue
-            is_labelled = bool(label or values.keys() - {"sample"})
-            values = {"run": label or _default_label(text, paths[0], values), **values}
-            if label and label != values["run"]:
-                values["run"] = fill(label, values)
-            self._add(role, paths, values, is_starred, is_labelled)
+            naming = "typed" if label else "pattern" if names_run(label, values) else "file"
+            named = {**values, "run": run_name(label, text, paths[0], values)}
+            self._add(role, paths, named, is_starred, naming)
 
     def add_sheet(self, sheet: Path) -> None:
         """Add the runs of a sample sheet, whose paths are relative to it."""
@@ -125,12 +127,12 @@ class Finder:
             matches = expand(text, self.samples)
         except InputError as error:
             raise BinstoreError(error.cause, "Paths are relative to the sheet.") from error
-        for found, paths in _group(matches, text):
-            if _file_id(paths[0]) not in self._taken and self._is_chosen(values | found, path):
-                self._add("run", paths, values | found, "*" in path and is_pattern(text), True)
+        for found, paths in _group(self._runs_among(matches, text, is_meant=True), text):
+            if self._is_chosen(values | found, path):
+                self._add("run", paths, values | found, "*" in path and is_pattern(text), "typed")
 
     def _add(
-        self, role: str, paths: list[Path], values: dict[str, str], starred: bool, labelled: bool
+        self, role: str, paths: list[Path], values: dict[str, str], starred: bool, naming: str
     ) -> None:
         path, files, is_file_per_bin = paths[0], paths, False
         if role != "contigs" and starred and folder.has_sequence_suffix(path):
@@ -147,10 +149,23 @@ class Finder:
             path = path if is_file_per_bin else files[0]
         source = self._source(role, path, values)
         self.sources.append(
-            replace(source, files=files, is_file_per_bin=is_file_per_bin, is_labelled=labelled)
+            replace(source, files=files, is_file_per_bin=is_file_per_bin, naming=naming)
         )
         if role != "run":
             self._taken.update(map(_file_id, paths))
+
+    def _runs_among(self, matches: list[Match], text: str, is_meant: bool) -> list[Match]:
+        """Pass over the references that a pattern fits, and refuse one that is meant as a run."""
+        runs = [match for match in matches if not self._is_taken(match.path)]
+        if is_meant and not runs and not is_pattern(text):
+            raise InputError(text, None, "the truth cannot also be a run", "Copy the file.")
+        return runs
+
+    def _is_taken(self, path: Path) -> bool:
+        hashes = self._moved.get(path.name)
+        return _file_id(path) in self._taken or bool(
+            hashes and path.is_file() and sha256(path) in hashes
+        )
 
     def _is_chosen(self, values: Mapping[str, str], path: str) -> bool:
         if "sample" in values:
@@ -188,20 +203,3 @@ def _group(matches: list[Match], pattern: str) -> list[tuple[dict[str, str], lis
         is_bin = "*" in pattern and folder.has_sequence_suffix(match.path)
         groups[(match.path.parent, *match.values.items()) if is_bin else match.path].append(match)
     return [(group[0].values, [match.path for match in group]) for group in groups.values()]
-
-
-def _default_label(pattern: str, path: Path, values: Mapping[str, str]) -> str:
-    """Name a run after its other placeholders, or else its file or folder."""
-    if others := [value for name, value in values.items() if name != "sample"]:
-        return "-".join(others)
-    typed = [*Path(pattern).parts]
-    if is_pattern(pattern) and "*" in pattern and folder.has_sequence_suffix(path):
-        path, typed = path.parent, typed[:-1]
-    places = [*zip_longest([path.absolute(), *path.absolute().parents], typed[::-1], fillvalue="")]
-    starred = next((n for n, (_, part) in enumerate(places) if "*" in part), 0)
-    for place, part in places[starred:]:
-        name = without_sample(Path(place).name, part, values.get("sample", ""))
-        name = name if Path(place).is_dir() else _EXTENSION.sub("", name, count=1)
-        if name := name.strip("._- "):
-            return name
-    return "run"

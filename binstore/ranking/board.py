@@ -70,8 +70,12 @@ def _values(
         **board,
     )
     row_of = {run: n for n, run in enumerate(runs)}
-    n_lost = session.value("SELECT n_lost FROM _store.attempt WHERE dataset = $dataset", **board)
-    n_samples = len({row[1] for row in found}) + (n_lost or 0)
+    n_lost = session.value(
+        """SELECT count(*) FROM _store.ranked_sample
+        WHERE all_failed AND dataset = $dataset AND taxon_rank IS NOT DISTINCT FROM $taxon_rank""",
+        **board,
+    )
+    n_samples = len({row[1] for row in found}) + n_lost
     values = np.full((len(runs), max(n_samples, 1), len(metrics)), np.nan)
     for run, column, *own in found:
         values[row_of[run], column] = own

@@ -4,9 +4,6 @@ WITH attempts AS (
         dataset, run,
         string_agg(DISTINCT tool, ', ' ORDER BY tool) AS tool,
         string_agg(DISTINCT version, ', ' ORDER BY version) AS version,
-        count(*) AS n_attempted,
-        count_if(status = 'empty')::BIGINT AS n_empty,
-        count_if(status = 'failed')::BIGINT AS n_failed,
         min(parent) AS parent,
         favg(wall_seconds) AS wall_seconds,
         favg(cpu_seconds) AS cpu_seconds,
@@ -24,23 +21,32 @@ means AS (
     GROUP BY dataset, scoring, taxon_rank, run
 ),
 
-at_rank AS (
-    SELECT dataset, scoring, rank AS taxon_rank, count(DISTINCT sample) AS n_samples
-    FROM main.taxon_scores
-    GROUP BY dataset, scoring, rank
+sizes AS (SELECT dataset, taxon_rank, count(*) AS n_samples FROM _store.ranked_sample GROUP BY ALL),
+
+statuses AS (
+    SELECT
+        dataset, taxon_rank, run, count(*) AS n_attempted,
+        count_if(status = 'empty')::BIGINT AS n_empty,
+        count_if(status = 'failed')::BIGINT AS n_failed
+    FROM main.runs
+    JOIN _store.ranked_sample USING (dataset, sample)
+    GROUP BY dataset, taxon_rank, run
 )
 
 SELECT
-    ranked.*, kind, tool, version,
-    coalesce(at_rank.n_samples + n_lost, n_tried) AS n_samples,
-    n_empty, n_failed, n_tried - n_attempted AS n_missing,
+    ranked.*, kind, tool, version, n_samples,
+    coalesce(n_empty, 0) AS n_empty, coalesce(n_failed, 0) AS n_failed,
+    n_samples - coalesce(n_attempted, 0) AS n_missing,
     parent, wall_seconds, cpu_seconds, memory_mib,
     means.* EXCLUDE (dataset, scoring, taxon_rank, run)
 FROM (SELECT DISTINCT dataset, scoring, taxon_rank, run FROM _store.ranking) AS ranked
 JOIN _store.dataset USING (dataset)
-JOIN _store.attempt USING (dataset)
 JOIN attempts USING (dataset, run)
-LEFT JOIN at_rank USING (dataset, scoring, taxon_rank)
+JOIN sizes
+    ON sizes.dataset = ranked.dataset AND sizes.taxon_rank IS NOT DISTINCT FROM ranked.taxon_rank
+LEFT JOIN statuses
+    ON (statuses.dataset, statuses.run) = (ranked.dataset, ranked.run)
+    AND statuses.taxon_rank IS NOT DISTINCT FROM ranked.taxon_rank
 LEFT JOIN means
     ON (means.dataset, means.scoring, means.run) = (ranked.dataset, ranked.scoring, ranked.run)
     AND means.taxon_rank IS NOT DISTINCT FROM ranked.taxon_rank;
