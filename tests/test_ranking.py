@@ -156,3 +156,11 @@ def test_a_sample_counts_once_any_run_was_tried_on_it(small, write):
     assert rows(small, board) == [(1, 0, 0, 1)]
     small.ingest("d", sheet=write("runs.csv", "run,sample,path,status\none,later,,failed\n"))
     assert rows(small, board) == [(2, 1, 0, 0.5)]
+
+
+def test_tiers_part_no_runs_that_the_test_or_the_score_does_not(cami2):
+    board = cami2.leaderboard(rank_by="rank_sum")
+    tier_of = dict(zip(board.run, board.tier, strict=True))
+    for first in board.drop_duplicates("tier").itertuples():
+        assert all(tier_of[other] <= first.tier for other in first.tied_with)
+    assert board.tier.nunique() > 1 == board.groupby("score").tier.nunique().max()

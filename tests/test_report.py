@@ -230,3 +230,31 @@ def test_the_chart_library_is_cached_and_needs_no_cache(tmp_path, monkeypatch, w
     assert (chart_library(), chart_library(), len(calls)) == ("vega", "vega", 1)
     monkeypatch.setenv("XDG_CACHE_HOME", str(write("a-file", "")))
     assert (chart_library(), len(calls)) == ("vega", 2)
+
+
+def test_refining_is_judged_on_the_samples_that_were_refined(demo):
+    db = pages.refined(demo)
+    query = """SELECT sample_f1_bp FROM scores WHERE sample = 'gut-1' AND scoring = 'default'
+        AND run LIKE 'tetrabin%' AND (run = 'tetrabin' OR run LIKE '%-mad-%') ORDER BY run"""
+    (before,), (after,) = rows(db, query)
+    assert f"F1 (bp) {before:.3f} {after:.3f}" in words(written(db, dataset="demo-gut"))
+
+
+def test_means_that_leave_out_gaps_say_so(page):
+    assert "this leaves out failed or missing samples of" in words(article(page, pages.DATASET))
+    assert "this leaves out" not in words(article(page, "plasmids"))
+
+
+def test_taxa_have_definitions_of_their_own(page):
+    assert "assigned to its true taxon" in article(page, "taxa")
+    assert "lead-genome" not in article(page, "taxa")
+
+
+def test_a_copy_that_is_extra_is_not_also_drawn_in_place(db, write):
+    header = "plasmid\tcontig\tcontig_len\n"
+    truth = write("truth.tsv", header + "p\trepeat\t100\np\tc\t5000\n")
+    db.ingest(
+        "d", write("r.tsv", header + "a\trepeat\t100\na\tc\t5000\nb\trepeat\t100\n"), truth=truth
+    )
+    cells = [(c["bin"], c["error"], c["size_bp"]) for c in db.chart("one-sample").datasets["rows"]]
+    assert cells == [("a", "in place", 5100), ("b", "extra", 100)]

@@ -136,6 +136,26 @@ _OTHER = [
 
 METRICS = {metric.metric: metric for metric in [*_CAMI, *_CLUSTERING, *_PLASEVAL, *_OTHER]}
 
+_OF_TAXA = {
+    metric.metric: METRICS[metric.metric]._replace(definition=metric.definition)
+    for name, definition in {
+        "purity": "What is assigned to its true taxon at the rank, over all that is assigned.",
+        "completeness": "What is assigned to its true taxon at the rank, over all that has one.",
+        "accuracy": "The same as completeness.",
+        "binned": "What is assigned to a taxon at the rank, over all that has a true one.",
+        "avg_purity": "Mean over the assigned taxa of the correct part over the assigned.",
+        "avg_completeness": "Mean over the true taxa of the correct part over the taxon.",
+        "rand": "Share of pairs on which assigned and true taxa agree.",
+    }.items()
+    for metric in _weighted(Metric(name, "", definition))
+}
+
+
+def metrics_of(kind: str) -> dict[str, Metric]:
+    """Return the metrics as they are defined for a kind of dataset. Taxa have no lead genome."""
+    return METRICS | _OF_TAXA if kind == "taxon" else METRICS
+
+
 KINDS = ("genome", "plasmid", "taxon")
 
 DEFAULT_RANKING = {"genome": "sample_f1_bp", "plasmid": "dissimilarity", "taxon": "sample_f1_bp"}

@@ -129,10 +129,10 @@ def _add_certainty(
     score_ends = resampling.interval((sign * resampled).round(12))
     rank_ends = resampling.interval(places(resampled) + 1.0)
     tied = resampling.indistinguishable(scores, resampled, n_units)
-    tier, leader = 1, 0
+    tier, last = 0, -1
     for n, row in enumerate(rows):
-        if n != leader and not tied[leader, n]:
-            tier, leader = tier + 1, n
+        if n > last and (n == 0 or row["rank"] != rows[n - 1]["rank"]):
+            tier, last = tier + 1, int(np.flatnonzero(tied[n]).max(initial=n))
         row["score_low"], row["score_high"] = (_number(end[n]) for end in score_ends)
         row["rank_low"], row["rank_high"] = (int(end[n]) for end in rank_ends)
         row["tied_with"] = [rows[other]["run"] for other in np.flatnonzero(tied[n])]

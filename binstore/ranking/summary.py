@@ -92,7 +92,7 @@ def _legend(rows: list[Record]) -> list[str]:
         legend.append("Only the contigs that the truth labels are scored: see their share by run.")
     if best["resampled"]:
         legend.append(f"Intervals of score and rank: bootstrap over {best['resampled']}.")
-        legend.append("A paired test (Holm, 5%) cannot tell the runs of a tier from its first.")
+        legend.append("A paired test (Holm, 5%) tells a tier's first run from all later tiers.")
     if any(row["n_failed"] or row["n_missing"] for row in rows):
         legend.append("A failed or missing sample counts as the worst possible score.")
     if any(row["proven"] is False for row in rows):

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
+from binstore.report.caveats import few_bold, few_named, finished_only
 from binstore.report.charts import genomes, plasmids, runs, taxa
 from binstore.report.figures import Figure, Section, from_leaderboard, query_file
 from binstore.report.sheets import Sheet
 
 _GENOME, _PLASMID, _TAXON, _CAMI = ("genome",), ("plasmid",), ("taxon",), ("genome", "taxon")
 _BOXES = "Boxes span the middle half, around the median; whiskers the 5th to 95th percentile."
+_POINTS, _LINES = (finished_only, few_named), (finished_only, few_bold)
+_REFINED = "Each refined run against its parent, over the samples that both have."
 _PLASMID_SCORES = "plasmid_f1_bp, plasmid_precision_bp, plasmid_recall_bp, dissimilarity"
 
 
@@ -25,7 +28,7 @@ def _has(column: str) -> Callable[[Sheet], bool]:
 
 def _across_ranks(name: str, metric: str, title: str, caption: str) -> Figure:
     return Figure(name, title, caption, taxa.across_ranks, query_file("ranks"), _TAXON,
-                  blanks={"value": metric})  # fmt: skip
+                  blanks={"value": metric}, caveats=_LINES)  # fmt: skip
 
 
 # fmt: off
@@ -43,15 +46,17 @@ _RANKS = [
 _TRADE_OFFS = [
     Figure("purity-completeness", "Purity against completeness",
            "Every base pair counts alike. The best runs lie toward the top right.",
-           genomes.purity_completeness, from_leaderboard("completeness_bp", "purity_bp"), _CAMI),
+           genomes.purity_completeness, from_leaderboard("completeness_bp", "purity_bp"), _CAMI,
+           caveats=_POINTS),
     Figure("averages", "Average purity against average completeness",
            "Small and large count alike. The bars are one standard error.",
            genomes.averages,
            from_leaderboard("avg_completeness_bp", "avg_purity_bp",
-                            "avg_completeness_sem_bp", "avg_purity_sem_bp"), _CAMI),
+                            "avg_completeness_sem_bp", "avg_purity_sem_bp"), _CAMI,
+           caveats=_POINTS),
     Figure("ari-binned", "ARI against share binned",
            "The ARI judges only what is binned, so a run can raise it by binning less.",
-           genomes.ari_binned, from_leaderboard("binned_bp", "ari_bp"), _CAMI),
+           genomes.ari_binned, from_leaderboard("binned_bp", "ari_bp"), _CAMI, caveats=_POINTS),
     Figure("recovered", "Recovered genomes",
            "High: over 90% complete and under 5% contaminated. Medium: 50% and 10%.",
            genomes.recovered, kinds=_GENOME),
@@ -65,7 +70,8 @@ _ERRORS = [
     Figure("precision-recall", "Precision against recall",
            "Means over the samples. The best runs lie toward the top right.",
            plasmids.precision_recall,
-           from_leaderboard("plasmid_recall_bp", "plasmid_precision_bp"), _PLASMID),
+           from_leaderboard("plasmid_recall_bp", "plasmid_precision_bp"), _PLASMID,
+           caveats=_POINTS),
     Figure("f1-dissimilarity", "F1 against dissimilarity",
            "A point for each run and sample. F1 sees only each bin's best match.",
            plasmids.f1_dissimilarity, kinds=_PLASMID),
@@ -102,12 +108,13 @@ _GENOMES = [
            blanks={"value": "completeness_bp", "source": "genomes", "condition": "NOT excluded"}),
     Figure("completeness-by-size", "Completeness against genome size",
            "Genomes in six classes of equal number, each at its median.",
-           genomes.by_size, kinds=_GENOME),
+           genomes.by_size, kinds=_GENOME, caveats=_LINES),
     Figure("completeness-by-coverage", "Completeness against coverage",
            "Genomes in six classes of equal number, by the mean depth of their contigs.",
-           genomes.by_coverage, kinds=_GENOME),
+           genomes.by_coverage, kinds=_GENOME, caveats=_LINES),
     Figure("completeness-by-group", "Completeness by group of genomes",
-           "The mean over the genomes of each group.", genomes.by_group, kinds=_GENOME),
+           "The mean over the genomes of each group.", genomes.by_group, kinds=_GENOME,
+           caveats=_LINES),
 ]
 
 _TAXA = [
@@ -128,7 +135,7 @@ _BINS = [
            _GENOME,
            blanks={"value": "purity_bp", "source": "bins", "condition": "quality IS NOT NULL"}),
     Figure("contingency", "Bins against genomes",
-           "A row with several cells is a mixed bin; a column with several is a split genome.",
+           "A row without one dark cell is a mixed bin; a column with several is a split genome.",
            genomes.contingency, kinds=_GENOME, picks=("sample", "run"), wide=True),
     Figure("estimated", "Bins by estimated quality",
            "According to CheckM, which does not know the truth.",
@@ -136,11 +143,11 @@ _BINS = [
 ]
 
 _FILTERING = [
-    Figure("refinement", "What refining gained and cost", "Each refined run against its parent.",
+    Figure("refinement", "What refining gained and cost", _REFINED,
            kinds=_GENOME, applies=_has("parent"), wide=True,
            blanks={"columns": "sample_f1_bp, purity_bp, completeness_bp, binned_bp, ari_bp, "
                               "high_quality_genomes"}),
-    Figure("refinement", "What refining gained and cost", "Each refined run against its parent.",
+    Figure("refinement", "What refining gained and cost", _REFINED,
            kinds=_PLASMID, applies=_has("parent"), wide=True,
            blanks={"columns": _PLASMID_SCORES}),
     Figure("histogram", "A bin before and after the MAD filter",
@@ -159,14 +166,15 @@ _AGREEMENT = [
 
 _COSTS = [
     Figure("parameters", "Along a parameter",
-           "A line joins the means of a tool's runs. Its band spans all replicates and samples.",
-           runs.along_parameter, picks=("parameter",), wide=True),
+           "A line joins the means of a tool's runs. Its band spans all replicates and samples. "
+           "The values are in order, but not to scale.",
+           runs.along_parameter, picks=("parameter",), wide=True, caveats=(finished_only,)),
     Figure("time", "Quality against time", "Mean elapsed time for a sample.", runs.against_time,
            from_leaderboard("wall_seconds", "{metric}", "proven", condition="> 0"),
-           applies=_has("wall_seconds")),
+           applies=_has("wall_seconds"), caveats=_POINTS),
     Figure("memory", "Quality against memory", "The peak over all samples.", runs.against_memory,
            from_leaderboard("memory_mib", "{metric}", "proven", condition="> 0"),
-           applies=_has("memory_mib")),
+           applies=_has("memory_mib"), caveats=_POINTS),
 ]
 
 PROVENANCE = [

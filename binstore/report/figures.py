@@ -1,7 +1,7 @@
 """What a figure is: a query, and unless it is a table, a way to draw the rows."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -27,6 +27,12 @@ class Figure:
     wide: bool = False
     blanks: Mapping[str, str] = field(default_factory=dict)
     """The SQL for each ``{name}`` in a query that several figures share."""
+    caveats: tuple[Callable[[Sheet], str], ...] = ()
+
+    def noted(self, sheet: Sheet, table: Table) -> Table:
+        """Add the caveats that hold to the table's own note."""
+        notes = [table.note, *(caveat(sheet) for caveat in self.caveats)]
+        return replace(table, note=" ".join(filter(None, notes)) or None)
 
     def suits(self, sheet: Sheet) -> bool:
         return sheet.kind in self.kinds and bool(self.applies(sheet))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from binstore.metrics.catalog import METRICS, RANK_SUM, RANK_SUM_OF, Metric
+from binstore.metrics.catalog import RANK_SUM, RANK_SUM_OF, Metric, metrics_of
 from binstore.ranking.summary import BESIDE, number
 from binstore.report.sheets import Sheet, doubt_sign
 from binstore.store import Record
@@ -44,7 +44,7 @@ class Column(NamedTuple):
 
 
 def score_column(sheet: Sheet) -> Column:
-    metric = METRICS.get(sheet.board[0]["metric"], _RANK_SUM)
+    metric = metrics_of(sheet.kind).get(sheet.board[0]["metric"], _RANK_SUM)
     highest = max(row["score_high"] or row["score"] or 0 for row in sheet.board)
     return Column(metric, True, sheet.n_samples > 1, metric.maximum or highest)
 
@@ -54,8 +54,9 @@ def other_columns(sheet: Sheet) -> list[Column]:
     shown = [*BESIDE[sheet.kind].values()]
     if any(row["unlabelled_seq"] for row in sheet.board):
         shown.append("unlabelled_seq")
-    metrics = [METRICS[name] for name in shown]
-    metrics += [metric for metric in [*METRICS.values(), *_COSTS] if metric.metric not in shown]
+    known = metrics_of(sheet.kind)
+    metrics = [known[name] for name in shown]
+    metrics += [metric for metric in [*known.values(), *_COSTS] if metric.metric not in shown]
     columns = []
     for metric in metrics:
         values = [row[metric.metric] for row in sheet.board if row.get(metric.metric) is not None]

@@ -99,7 +99,7 @@ class Page:
         sql = figure.sql(sheet)
         if (key := filled(sql, sheet.values)) not in self._tables:
             self._tables[key] = fetch(self._session, sql, sheet.values)
-        return self._tables[key]
+        return figure.noted(sheet, self._tables[key])
 
     def _own_sections(
         self, sheet: Sheet | None, sections: Sequence[UserSection]

@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from binstore.errors import BinstoreError, examples, require_known
@@ -103,7 +104,8 @@ def _framed(
         None if "taxon_rank" in table.columns else sheet.taxon_rank,
         *picked,
     ]
-    subtitle = [", ".join(dict.fromkeys(filter(None, about))), *filter(None, [table.note])]
+    remarks = " ".join(filter(None, [figure.caption, figure.noted(sheet, table).note]))
+    subtitle = [", ".join(dict.fromkeys(filter(None, about))), *wrap(remarks, 90)]
     frame = {
         "title": {"text": figure.title, "subtitle": subtitle},
         "width": min(width, bounds.get("maxWidth", width)),

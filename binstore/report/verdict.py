@@ -5,9 +5,10 @@ from typing import NamedTuple
 from binstore.errors import counted
 from binstore.metrics.catalog import METRICS
 from binstore.ranking.summary import gaps
+from binstore.report.caveats import has_gaps, listed
 from binstore.report.figures import query_file, with_metric
 from binstore.report.leaderboard import Column, score_column
-from binstore.report.sheets import MAX_RUNS, Sheet
+from binstore.report.sheets import Sheet
 from binstore.store import Record, Session
 
 _NEGLIGIBLE, _NOTABLE = 0.0005, 0.02
@@ -46,11 +47,11 @@ def _best(sheet: Sheet, score: Column) -> Answer:
     detail = f"{score.metric.label} {score.text(best, 'score')}"
     detail += f", the mean of {counted(sheet.n_samples, 'sample')}." if score.is_mean else "."
     if n_genomes := best["high_quality_genomes"]:
-        found = f"{n_genomes:,.1f} high-quality genomes per sample"
+        found = f"{n_genomes:,.1f} high-quality genomes per {'finished ' * has_gaps(best)}sample"
         found = found if score.is_mean else counted(int(n_genomes), "high-quality genome")
         detail += f" It recovers {found}."
     if equals := [row["run"] for row in rest if row["rank"] == 1]:
-        detail += f" {_listed(equals)} {'has' if len(equals) == 1 else 'have'} the same score."
+        detail += f" {listed(equals)} {'has' if len(equals) == 1 else 'have'} the same score."
     elif rest and rest[0]["score"] is not None:
         detail += f" Next is {rest[0]['run']} with {score.text(rest[0], 'score')}."
     return Answer("Best run" if rest else "The only run", best["run"], detail)
@@ -64,12 +65,13 @@ def _certainty(sheet: Sheet, score: Column) -> Answer:
     interval = f"Its 95% interval, over the {best['resampled']}, is {ends}."
     if any(row["proven"] is False for row in sheet.board):
         interval += " Some scores are only upper bounds."
-    if not rest:
+    if not (tested := [row for row in rest if row["resampled"]]):
         return Answer("How sure", "Nothing to compare", interval)
     if tied := best["tied_with"]:
-        test = f"A paired test cannot tell it from {_listed(tied)}."
+        test = f"A paired test cannot tell it from {listed(tied)}."
         return Answer("How sure", "Too close to call", f"{test} {interval}")
-    others = rest[0]["run"] if len(rest) == 1 else "every other run"
+    others = tested[0]["run"] if len(tested) == 1 else "every other run"
+    others += " that has a score" * (1 < len(tested) < len(rest))
     return Answer("How sure", "A clear lead", f"In a paired test it beats {others}. {interval}")
 
 
@@ -79,6 +81,8 @@ def _weakness(sheet: Sheet) -> list[str]:
     if not (losses := _losses(sheet.kind, best)):
         return ["No bins", "It binned nothing that the truth labels."]
     worst = max(losses, key=lambda name: losses[name])
+    if (best["n_failed"] + best["n_missing"]) / best["n_samples"] > losses[worst]:
+        return ["Samples without a result", "These cost it more than its errors do."]
     if losses[worst] < _NEGLIGIBLE:
         return ["No fault found", "What it finished agrees with the truth."]
     headline, cause = (_TAXON_FAULTS if sheet.kind == "taxon" else _FAULTS)[worst]
@@ -99,7 +103,7 @@ def _worst_sample(session: Session, sheet: Sheet) -> list[str]:
         return []
     sql = with_metric(query_file("worst-sample"), sheet)
     samples = session.column(sql, **sheet.values, run=best["run"])
-    return [f"Its worst sample is {sample}." for sample in samples]
+    return [f"The worst sample of {best['run']} is {sample}." for sample in samples]
 
 
 def _losses(kind: str, row: Record) -> dict[str, float]:
@@ -112,19 +116,10 @@ def _losses(kind: str, row: Record) -> dict[str, float]:
 
 def _rival(sheet: Sheet, metric: str) -> list[str]:
     """Name the run of the better half that does best in this respect, if it is clearly better."""
-    contenders = sheet.board[: max(2, len(sheet.board) // 2)]
+    best, *rest = sheet.board[: max(2, len(sheet.board) // 2)]
+    contenders = [best, *(row for row in rest if not has_gaps(row))]
     losses = [(_losses(sheet.kind, row).get(metric, 1), row) for row in contenders]
     least, rival = min(losses, key=lambda pair: pair[0])
     if losses[0][0] - least < _NOTABLE:
         return []
     return [f"{rival['run']} does better on {METRICS[metric].label.split()[0].lower()}."]
-
-
-def _listed(names: list[str]) -> str:
-    """
-    >>> _listed(["a"]), _listed(["a", "b"]), _listed([*"abcde"])
-    ('a', 'a and b', 'a, b and 3 others')
-    """
-    n_others = len(names) - 2 if len(names) < MAX_RUNS - 1 else "many"  # The sheet may be cut.
-    *first, last = names if len(names) <= 3 else [*names[:2], f"{n_others} others"]
-    return f"{', '.join(first)} and {last}" if first else last

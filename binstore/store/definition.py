@@ -6,7 +6,7 @@ from pathlib import Path
 
 from binstore import __version__
 from binstore.errors import BinstoreError
-from binstore.metrics.catalog import METRICS
+from binstore.metrics.catalog import METRICS, metrics_of
 from binstore.store.session import Session, identifier, literal
 
 FORMAT_VERSION = 1
@@ -39,11 +39,17 @@ def _spread_comments(session: Session) -> None:
         ORDER BY table_oid, column_index"""
     )
     stored = {name: text for schema, _, name, text in columns[::-1] if text and schema == "_store"}
-    defined = {name: metric.definition for name, metric in METRICS.items()}
+    of_genomes, of_taxa = (
+        {name: metric.definition for name, metric in metrics_of(kind).items()}
+        for kind in ("genome", "taxon")
+    )
+    # Single bins and genomes have a purity and a completeness of their own.
+    glossaries = dict.fromkeys(["bins", "genomes"], of_genomes | stored)
+    glossaries |= dict.fromkeys(["taxon_score", "taxon_scores"], stored | of_taxa)
+    usual = stored | of_genomes
     statements = []
     for schema, table, name, comment in columns:
-        # Single bins and genomes have a purity and a completeness of their own.
-        glossary = defined | stored if table in ("bins", "genomes") else stored | defined
+        glossary = glossaries.get(table, usual)
         if not comment and name in glossary:
             statements.append(
                 f'COMMENT ON COLUMN {schema}.{table}."{name}" IS {literal(glossary[name])};'

@@ -6,11 +6,14 @@ let isDrawing = false;
 /** Fill a figure's menus, each with what the ones before it leave, and return the picked rows. */
 function pickedRecords(figure) {
   let { columns, rows } = tableOf(figure);
+  const wantedRun = figure.querySelector(".picks [name=run]")?.dataset.wanted;
+  const runColumn = columns.indexOf("run");
   for (const menu of all(".picks select", figure)) {
     const column = columns.indexOf(menu.name);
     const found = new Set(rows.map((row) => row[column]));
     const offered = menu.name === "run" ? state.sheet.runs.filter((run) => found.has(run)) : [...found];
-    const picked = found.has(menu.dataset.wanted) ? menu.dataset.wanted : offered[0];
+    const ofWantedRun = rows.find((row) => row[runColumn] === wantedRun)?.[column];
+    const picked = found.has(menu.dataset.wanted) ? menu.dataset.wanted : (ofWantedRun ?? offered[0]);
     if (menu.name === "sample") offered.sort(byName);
     menu.replaceChildren(...offered.map((name) => new Option(name, name, false, name === picked)));
     menu.parentElement.hidden = menu.name === "sample" && state.sheet.nSamples === 1;

@@ -26,7 +26,7 @@ COMMENT ON COLUMN _store.ranking.score_low IS 'Lower end of the 95% bootstrap in
 COMMENT ON COLUMN _store.ranking.score_high IS 'Upper end of the 95% bootstrap interval of the score.';
 COMMENT ON COLUMN _store.ranking.rank_low IS 'Best place in the 95% bootstrap interval of the rank.';
 COMMENT ON COLUMN _store.ranking.rank_high IS 'Worst place in the 95% bootstrap interval of the rank.';
-COMMENT ON COLUMN _store.ranking.tier IS 'Group of neighbours, from 1, that the test cannot tell from the best of them.';
+COMMENT ON COLUMN _store.ranking.tier IS 'Group of neighbours, from 1. The test tells the best of them from all later tiers.';
 COMMENT ON COLUMN _store.ranking.tied_with IS 'Runs that a paired t-test with Holm''s correction cannot tell from this one at 5%.';
 COMMENT ON COLUMN _store.ranking.resampled IS 'What the bootstrap draws: samples or genomes. NULL if there is no interval.';
 COMMENT ON COLUMN _store.ranking.basis IS 'Hash of the scores that were ranked, which tells when to rank again.';

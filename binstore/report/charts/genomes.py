@@ -134,14 +134,16 @@ def genome_completeness(sheet: Sheet, _: Table) -> Spec:
 
 
 def contingency(_: Sheet, table: Table) -> Spec:
-    scale = {"type": "sqrt", "range": BLUES, "domainMin": 0, "interpolate": "rgb"}
-    shared = number("shared_bp", "Shared bp", scale=scale, legend=bp_legend(tickCount=2))
+    scale = {"type": "sqrt", "range": BLUES, "domain": [0, 1], "interpolate": "rgb"}
+    legend = {"format": ".0%", "values": [0, 0.25, 1], "titleOrient": "left"}
+    shared = number("share_of_bin", "Share of the bin", scale=scale, legend=legend)
+    slanted = {"labelAngle": -55, "labelExpr": "truncate(datum.label, label_room, 'center')"}
     grid = {"grid": True, "gridColor": GRID, "tickBand": "extent", "labelFontSize": 10}
     cells = {
-        "x": ordered("genome", "genome_place", "Genomes", axis=grid | {"labelAngle": -55}),
+        "x": ordered("genome", "genome_place", "Genomes", axis=grid | slanted),
         "y": ordered("bin", "bin_place", "Bins, largest first", axis=grid),
         "color": shared,
-        "tooltip": tips("bin", "genome", shared_bp=","),
+        "tooltip": tips("bin", "genome", shared_bp=",", share_of_bin=".1%"),
     }
     chart = layer("rect", cells) | {"height": {"step": 16}}
     return in_columns(chart, max(table.column("genome_place")), 15, 36)

@@ -1,6 +1,7 @@
 """Placing names beside points, so that none covers another name or a point."""
 
 from collections.abc import Iterator, Sequence
+from math import dist
 from typing import NamedTuple
 
 MAX_CHARACTERS = 22
@@ -47,7 +48,9 @@ def place(
     taken = [Box(x - _POINT, y - _POINT, x + _POINT, y + _POINT) for _, x, y in points]
     for n, (text, x, y) in enumerate(points):
         others = taken[:n] + taken[n + 1 :]
-        for spot in spots:
+        # A name beside a point that lies under an earlier one would seem to be that one's.
+        is_hidden = any(dist((x, y), earlier[1:]) < _POINT for earlier in points[:n])
+        for spot in [] if is_hidden else spots:
             area = box(text, x, y, spot)
             is_inside = (
                 area.left >= 0 and area.right <= width and -8 <= area.top <= height - _HEIGHT

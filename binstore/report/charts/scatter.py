@@ -39,7 +39,10 @@ def scatter(sheet: Sheet, table: Table, x: Axis, y: Axis) -> Spec:
     rows = [by_run[run] for run in sheet.runs if run in by_run]
     domains = [_domain(rows, x), _domain(rows, y)]
     tooltip = tips("run", **{x.field: ",.3~f", y.field: ",.3~f"})
-    points = layer("point", run_glyph(sheet) | {"tooltip": tooltip}, filled=True, size=95)
+    # The better runs, which get their names first, are drawn last and so on top.
+    glyphs = run_glyph(sheet) | {"tooltip": tooltip, "order": number("place", sort="descending")}
+    points = layer("point", glyphs, filled=True, size=95)
+    points["transform"] = [{"window": [{"op": "row_number", "as": "place"}]}]
     bars = [_error_bars(sheet, *axis) for axis in (("x", x), ("y", y)) if axis[1].error]
     return {
         "height": _HEIGHT,

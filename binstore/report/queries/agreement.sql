@@ -19,6 +19,10 @@ pairs AS (
 SELECT
     unnest([run_a, run_b]) AS run, unnest([run_b, run_a]) AS other_run,
     '{value}' AS metric, value, proven, n_samples,
-    if(len($runs) > 30, 'Shows the first 30 runs.', NULL) AS note
+    nullif(concat_ws(' ',
+        if(len($runs) > 30, 'Shows the first 30 runs.', NULL),
+        if(EXISTS (FROM best WHERE run NOT IN (SELECT unnest([run_a, run_b]) FROM pairs)),
+            'Runs that are not compared yet, or share nothing with another, are left out.', NULL)
+    ), '') AS note
 FROM pairs
 ORDER BY run, other_run

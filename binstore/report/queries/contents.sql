@@ -1,7 +1,7 @@
 SELECT
-    run, count(*) AS bins, sum(size_seq) AS contigs, sum(size_bp) AS binned_bp,
+    run, count(bin) AS bins, coalesce(sum(size_seq), 0) AS contigs, sum(size_bp) AS binned_bp,
     median(size_bp)::BIGINT AS median_bin_bp
-FROM bins
-WHERE dataset = $dataset AND scoring = $scoring AND run IN $runs
+FROM (SELECT unnest($runs) AS run)
+LEFT JOIN (FROM bins WHERE dataset = $dataset AND scoring = $scoring) USING (run)
 GROUP BY run
 ORDER BY run

@@ -8,7 +8,7 @@ WITH sampled AS (
 
 largest AS (
     SELECT
-        dataset, sample, run, scoring, bin, genome AS lead_genome,
+        dataset, sample, run, scoring, bin, genome AS lead_genome, judged_bp,
         row_number() OVER (PARTITION BY sample, run ORDER BY judged_bp DESC, bin) AS bin_place
     FROM bins
     SEMI JOIN sampled USING (sample)
@@ -36,10 +36,11 @@ placed AS (
 SELECT
     sample, run, bin, bin_place, coalesce(placed.genome, '(all others)') AS genome,
     coalesce(genome_place, 46) AS genome_place, sum(shared_bp) AS shared_bp,
+    round(sum(shared_bp) / nullif(judged_bp, 0), 4) AS share_of_bin,
     'Shows up to 25 bins and 45 genomes'
         || if(n_samples > n_shown, format(', for {} of {:,} samples.', n_shown, n_samples), '.') AS note
 FROM cells
 JOIN sampled USING (sample)
 LEFT JOIN placed USING (sample, run, genome)
-GROUP BY sample, run, bin, bin_place, placed.genome, genome_place, n_samples, n_shown
+GROUP BY sample, run, bin, bin_place, judged_bp, placed.genome, genome_place, n_samples, n_shown
 ORDER BY sample, run, bin_place, genome_place

@@ -8,22 +8,15 @@ WITH sampled AS (
     QUALIFY place <= n_shown
 ),
 
-charged AS (
+cells AS (
     SELECT
-        sample, run, bin, other_bin AS genome, string_agg(DISTINCT error, ', ' ORDER BY error DESC) AS error,
-        sum(size_bp) // count(DISTINCT error) AS size_bp, round(fsum(cost), 9) AS cost
-    FROM errors
+        sample, run, bin, other_bin AS genome,
+        coalesce(min(array_to_string(errors, ', ')) FILTER (list_count(errors) > 0), 'in place') AS error,
+        sum(size_bp) AS size_bp, round(fsum(cost * list_count(errors)), 9) AS cost
+    FROM _store.matched_part
     SEMI JOIN sampled USING (dataset, scoring, sample)
     WHERE dataset = $dataset AND scoring = $scoring AND other_run IS NULL
     GROUP BY sample, run, bin, other_bin
-),
-
-cells AS (
-    SELECT
-        sample, run, bin, genome, coalesce(error, 'in place') AS error,
-        coalesce(size_bp, shared_bp) AS size_bp, coalesce(cost, 0) AS cost
-    FROM (FROM contingency SEMI JOIN sampled USING (dataset, scoring, sample))
-    FULL JOIN charged USING (sample, run, bin, genome)
 ),
 
 sized AS (

@@ -1,22 +1,32 @@
-WITH board AS (
+WITH measured AS (
     UNPIVOT (
-        SELECT run, parent, proven, {columns}
-        FROM leaderboard
-        WHERE dataset = $dataset AND scoring = $scoring AND taxon_rank IS NOT DISTINCT FROM $taxon_rank
+        SELECT sample, run, parent, proven, {columns}
+        FROM scores
+        JOIN (SELECT dataset, sample, run, parent FROM runs) USING (dataset, sample, run)
+        WHERE dataset = $dataset AND scoring = $scoring
     )
     ON {columns} INTO NAME metric VALUE value
+),
+
+paired AS (
+    SELECT
+        child.run, child.parent, child.metric,
+        round(favg(origin.value), 9) AS before, round(favg(child.value), 9) AS after,
+        bool_and(child.proven AND origin.proven) AS proven
+    FROM measured AS child
+    JOIN measured AS origin
+        ON (origin.sample, origin.run, origin.metric) = (child.sample, child.parent, child.metric)
+    WHERE child.run IN $runs
+    GROUP BY ALL
 )
 
 SELECT
-    child.run, child.parent, label AS metric, parent.value AS before, child.value AS after,
-    child.value - parent.value AS change,
+    run, parent, label AS metric, before, after, after - before AS change,
     CASE
         WHEN abs(change) < 1e-9 THEN 'same'
         WHEN (change > 0) = (better = 'higher') THEN 'gained'
         ELSE 'lost'
-    END || if(child.proven AND parent.proven OR child.proven IS NULL, '', ' (unproven)') AS outcome
-FROM board AS child
-JOIN board AS parent ON (parent.run, parent.metric) = (child.parent, child.metric)
-JOIN _store.metric ON _store.metric.metric = child.metric
-WHERE child.run IN $runs
-ORDER BY child.run, position
+    END || if(NOT proven, ' (unproven)', '') AS outcome
+FROM paired
+JOIN _store.metric USING (metric)
+ORDER BY run, parent, position
