@@ -1,5 +1,7 @@
 """The command line: a thin layer that parses options and prints. Each command is a module."""
 
+import atexit
+import gc
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -7,6 +9,10 @@ import click
 
 from binstore import __version__
 from binstore.cli import commands
+
+# A command makes few cycles and is soon over, so the search for them would be time wasted.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 
 class _Commands(click.Group):

@@ -12,7 +12,7 @@ from binstore.report.custom import UserSection
 from binstore.report.figures import Figure
 from binstore.report.leaderboard import Column, other_columns, score_column
 from binstore.report.sheets import Sheet
-from binstore.report.tables import Table, fetch, filled, plain
+from binstore.report.tables import Table, fetch_all, filled, plain
 from binstore.report.verdict import Answer, verdict
 from binstore.store import Record, Session
 
@@ -44,12 +44,16 @@ class View:
 class Page:
     def __init__(self, session: Session, sheets: list[Sheet], own: Sequence[UserSection]) -> None:
         self._session = session
-        self._tables: dict[str, Table] = {}
+        first_sheets = {sheet.dataset: sheet for sheet in reversed(sheets)}
+        wanted = [(sheet, f) for sheet in sheets for _, figures in SECTIONS for f in figures]
+        wanted += [(sheet, figure) for sheet in first_sheets.values() for figure in PROVENANCE]
+        self._tables = fetch_all(
+            session, [(f.sql(sheet), sheet.values) for sheet, f in wanted if f.suits(sheet)]
+        )
         self.data: dict[str, str] = {}
         """The id of each distinct table, by its JSON."""
         self.views = [self._view(sheet, own) for sheet in sheets]
         self.sections = [*self._own_sections(None, [s for s in own if not s.needs])]
-        first_sheets = {sheet.dataset: sheet for sheet in reversed(sheets)}
         self.provenance = {
             dataset: [*self._panels(sheet, PROVENANCE)]
             for dataset, sheet in sorted(first_sheets.items())
@@ -95,11 +99,7 @@ class Page:
                 yield self._panel(figure, _without_empty_columns(table))
 
     def _table(self, sheet: Sheet, figure: Figure) -> Table:
-        """Run a query once, however many sheets it is the same for."""
-        sql = figure.sql(sheet)
-        if (key := filled(sql, sheet.values)) not in self._tables:
-            self._tables[key] = fetch(self._session, sql, sheet.values)
-        return figure.noted(sheet, self._tables[key])
+        return figure.noted(sheet, self._tables[filled(figure.sql(sheet), sheet.values)])
 
     def _own_sections(
         self, sheet: Sheet | None, sections: Sequence[UserSection]

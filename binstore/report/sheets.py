@@ -61,8 +61,11 @@ def open_sheets(
 ) -> list[Sheet]:
     """List the sheets. From here on, ``leaderboard`` is a table that holds just their rows."""
     select_leaderboard(session, dataset, scoring, taxon_rank=taxon_rank)
-    # It hides the view, which would be worked out again for every chart.
-    session.run("ALTER TABLE chosen RENAME TO leaderboard")
+    # It hides the view, which would be worked out again for every chart, in forks too.
+    session.run(
+        """CREATE TABLE memory.leaderboard AS FROM chosen;
+        SET search_path = 'memory.main,binstore.main,binstore._store'"""
+    )
     if rank_by:  # A dataset of a kind that lacks the metric keeps its ranking.
         select_leaderboard(session, rank_by=rank_by)
         session.run(

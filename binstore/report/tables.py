@@ -1,9 +1,12 @@
 """The rows behind a table or chart, with the query that gives them."""
 
 import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import isfinite
+from queue import SimpleQueue
 from typing import Any
 
 from binstore.store import Record, Session
@@ -54,6 +57,28 @@ def fetch(session: Session, sql: str, values: Record) -> Table:
         columns, note = columns[:-1], rows[0][-1] if rows else None
     width = len(columns)
     return Table(columns, [[*map(plain, row[:width])] for row in rows], filled(sql, values), note)
+
+
+def fetch_all(session: Session, queries: Sequence[tuple[str, Record]]) -> dict[str, Table]:
+    """Run each distinct query once, and give the tables by their filled SQL.
+
+    Planning takes most of their time and only one core, so two run side by side.
+    """
+    distinct = {filled(sql, values): (sql, values) for sql, values in queries}
+    n_workers = min(2, session.value("SELECT current_setting('threads')"))
+    idle: SimpleQueue[Session] = SimpleQueue()
+    for _ in range(n_workers):
+        idle.put(session.fork())
+
+    def run(query: tuple[str, Record]) -> Table:
+        own = idle.get()
+        try:
+            return fetch(own, *query)
+        finally:
+            idle.put(own)
+
+    with ThreadPoolExecutor(n_workers) as pool:
+        return dict(zip(distinct, pool.map(run, distinct.values()), strict=True))
 
 
 def filled(sql: str, values: Record) -> str:

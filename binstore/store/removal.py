@@ -41,7 +41,8 @@ def forget_scores(session: Session, binnings: Sequence[int], scoring: str | None
 
 def forget_scores_by_truth(session: Session, truths: Sequence[int]) -> None:
     """Drop the scores of the truths' runs. How runs compare with one another still holds."""
-    judged = "SELECT binning_id FROM _store.named_binning WHERE truth_id IN (SELECT unnest($ids))"
+    judged = """SELECT binning_id FROM _store.named_binning
+        SEMI JOIN _store.score USING (binning_id) WHERE truth_id IN (SELECT unnest($ids))"""
     runs = session.column(judged, ids=truths) if truths else []
     delete_owned(session, ["binning_id"], runs, scores_only=True)
 

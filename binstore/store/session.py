@@ -34,6 +34,13 @@ class Session:
             self.connection.execute(statement, used)
         return self.connection
 
+    def fork(self) -> "Session":
+        """Open a session for another thread. It finds the same tables, but no temporary ones."""
+        path = self.value("SELECT current_setting('search_path')")
+        other = Session(self.connection.cursor(), self.scratch)
+        other.run(f"SET search_path = {literal(path)}; SET enable_progress_bar = false")
+        return other
+
     def script(self, package: str, name: str, /, **values: object) -> duckdb.DuckDBPyConnection:
         """Run a .sql file of a package."""
         return self.run(files(package).joinpath(name).read_text("utf-8"), **values)
