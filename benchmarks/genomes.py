@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.harness import Bench, Row, timed
+from benchmarks.harness import Bench, Row, Timing, in_turn, median, timed
 from benchmarks.simulate_contigs import write_study
 
 
@@ -33,23 +33,18 @@ def _beside_amber(
 ) -> Iterator[Row]:
     ingest = bench.binstore("ingest", "--dataset", "d", "--truth", truth, *runs)
     report = bench.binstore("report", "-o", bench.work / "page.html")
-    scoring = whole = None
+
+    # Both rows come from the same runs, half before AMBER and half after, in case the load drifts.
+    def steps() -> list[tuple[Timing, Timing]]:
+        return [(timed(ingest, before=bench.start_afresh), timed(report)) for _ in range(repeats)]
+
+    ours, scoring, whole = steps(), None, None
     if bench.amber:
         script = Path(__file__).with_name("amber_scores.py")
         scoring = timed([bench.peer_python, script, bench.work / "amber.tsv", truth, *runs])
-        whole = timed(
-            [
-                bench.peer_python,
-                bench.amber,
-                "-g",
-                truth,
-                "--skip_gs",
-                "-o",
-                bench.work / "amber",
-                *runs,
-            ]
-        )
-    ours = timed(ingest, repeats=repeats, before=bench.start_afresh)
-    yield Row(f"{job}: ingest", ours, "AMBER, to load and score", scoring)
-    ours = timed(ingest, report, repeats=repeats, before=bench.start_afresh)
-    yield Row(f"{job}: files to page", ours, "AMBER", whole)
+        options = ["-g", truth, "--skip_gs", "-o", bench.work / "amber"]
+        whole = timed([bench.peer_python, bench.amber, *options, *runs])
+    ours += steps()
+    loading = median(first for first, _ in ours)
+    yield Row(f"{job}: ingest", loading, "AMBER, to load and score", scoring)
+    yield Row(f"{job}: files to page", median(map(in_turn, ours)), "AMBER", whole)

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -63,9 +63,17 @@ def timed(*commands: Command, repeats: int = 1, before: Callable[[], None] | Non
     for _ in range(repeats):
         if before:
             before()
-        steps = [_run(command) for command in commands]
-        timings.append(Timing(sum(s.seconds for s in steps), max(s.peak_mb for s in steps)))
-    return sorted(timings)[len(timings) // 2]
+        timings.append(in_turn([_run(command) for command in commands]))
+    return median(timings)
+
+
+def median(timings: Iterable[Timing]) -> Timing:
+    ordered = sorted(timings)
+    return ordered[len(ordered) // 2]
+
+
+def in_turn(steps: Sequence[Timing]) -> Timing:
+    return Timing(sum(step.seconds for step in steps), max(step.peak_mb for step in steps))
 
 
 # A child's peak memory starts at its parent's, so a small process in between does the measuring.
