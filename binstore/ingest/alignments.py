@@ -70,13 +70,13 @@ def truth(
     if not dataset.strip() or (run is not None and not run.strip()):
         raise BinstoreError("a name is empty", "Check --dataset and --run.")
     with store.write(create=True) as session:
-        sources = []
+        sources, side_files = [], []
         for path, values in expand(fspath(hits)):
             name = values.get("sample", sample)
             label = run_name(run, fspath(hits), path, values) if run or "run" in values else None
             if sample in (None, name):
                 of_contigs, of_references = _files(contigs, name), _files(references, name)
-                remember(session, dataset, of_contigs + of_references)
+                side_files += of_contigs + of_references
                 contig_bp = _lengths(of_contigs) or _stored_lengths(session, dataset, name)
                 chunk = _memberships(path, contig_bp, _lengths(of_references), rule, bool(label))
                 role = "run" if label else "truth"
@@ -85,6 +85,7 @@ def truth(
                 )
         if not sources:
             raise InputError(fspath(hits), None, f"no file is of sample {sample!r}", "Check both.")
+        remember(session, dataset, side_files)
         done = load(session, dataset, "plasmid", sources)
         refresh(session)
     return done

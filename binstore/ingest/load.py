@@ -9,7 +9,7 @@ from typing import NamedTuple
 from binstore.errors import BinstoreError, InputError, raise_all, require_known
 from binstore.ingest import checks
 from binstore.ingest.link import link
-from binstore.ingest.naming import name_samples, usurpers
+from binstore.ingest.naming import name_samples, spoken_of, usurpers
 from binstore.ingest.parts import Part, Reading, read_parts
 from binstore.ingest.sources import Source
 from binstore.ingest.spool import Spool
@@ -174,7 +174,7 @@ def _register(
     leaving = [*as_records(found)]
     for old in leaving:
         if old["is_dropped"]:
-            what = f"run {old['run']!r}" if old["role"] == "run" else f"the {old['role']}"
+            what = spoken_of(old["role"], old["run"])
             note(f"{old['source_path']} no longer has {what} of sample {old['sample']!r}: removed")
     delete_binnings(session, [old["binning_id"] for old in leaving])
     session.run("INSERT INTO _store.binning FROM described")

@@ -113,7 +113,7 @@ def _clashes(parts: Sequence[Part], unchanged: Unchanged) -> Errors:
     first: dict[tuple[str, str, str], Source] = {}
     for key, source in staying + arriving:
         sample, role, run = key
-        what = f"run {run!r}" if role == "run" else f"the {role}"
+        what = spoken_of(role, run)
         other = first.setdefault(key, source)
         if other is not source and not (source in unchanged and other in unchanged):
             cause = f"this and {other.path} are both {what} of sample {sample!r}"
@@ -124,6 +124,10 @@ def _clashes(parts: Sequence[Part], unchanged: Unchanged) -> Errors:
             continue
         errors.append(InputError(source.path, None, cause, fix))
     return errors
+
+
+def spoken_of(role: str, run: str) -> str:
+    return f"run {run!r}" if role == "run" else f"the {role}"
 
 
 def _key(binning: Record) -> tuple[str, str, str]:
@@ -140,20 +144,19 @@ def usurpers(
         source, old = part.source, predecessors.get(part.key)
         if not old or old["source_sha256"] in (None, identities[source].sha256):
             continue
-        if Path(old["source_path"]).resolve() == source.path.resolve():
+        origin, what = Path(old["source_path"]), spoken_of(source.role, part.run)
+        if origin.resolve() == source.path.resolve():
             continue
         # A pattern that now finds a run elsewhere follows a move, unless the old file is there.
-        is_second = source.naming == "pattern" and Path(old["source_path"]).is_absolute()
-        is_second = is_second and Path(old["source_path"]).exists()
+        is_second = source.naming == "pattern" and origin.is_absolute() and origin.exists()
         if source.role == "run" and (source.naming == "file" or is_second):
-            what = f"run {part.run!r}"
             label = "new-{run}=PATTERN" if is_second else f"LABEL={source.path}"
             fix = f"Label it, as in {label}. To replace that run, give its label or remove it."
         elif source.role != "run" and not (source.sample or part.layout.sample):
-            what = f"the {source.role} of sample {part.sample!r}"
+            what += f" of sample {part.sample!r}"
             fix = "Name its sample with --sample: a new one to add it, or that one to replace it."
         else:
             continue
-        cause = f"it would replace {what}, which was read from {old['source_path']}"
+        cause = f"it would replace {what}, which was read from {origin}"
         errors.append(part.error(cause, fix))
     return errors

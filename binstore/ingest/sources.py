@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from binstore.errors import BinstoreError, InputError
 from binstore.formats import folder
@@ -13,6 +14,8 @@ from binstore.formats.delimited import read_records
 from binstore.formats.text import sha256, unreadable
 from binstore.ingest.patterns import Match, expand, fill, is_pattern, split_label
 from binstore.ingest.run_names import names_run, run_name
+
+Naming = Literal["typed", "pattern", "file"]
 
 
 @dataclass(eq=False)
@@ -26,7 +29,7 @@ class Source:
     is_file_per_bin: bool = False
     sample: str | None = None
     run: str = ""
-    naming: str = "typed"
+    naming: Naming = "typed"
     """Where the run's name is from: typed by the user, a pattern's placeholders, or the file."""
     tool: str | None = None
     version: str | None = None
@@ -82,7 +85,7 @@ class Finder:
                 self.samples.update(filter(None, [values.get("sample")]))
             if not self._is_chosen(values, text):
                 continue
-            naming = "typed" if label else "pattern" if names_run(label, values) else "file"
+            naming: Naming = "typed" if label else "pattern" if names_run(label, values) else "file"
             named = {**values, "run": run_name(label, text, paths[0], values)}
             self._add(role, paths, named, is_starred, naming)
 
@@ -132,7 +135,7 @@ class Finder:
                 self._add("run", paths, values | found, "*" in path and is_pattern(text), "typed")
 
     def _add(
-        self, role: str, paths: list[Path], values: dict[str, str], starred: bool, naming: str
+        self, role: str, paths: list[Path], values: dict[str, str], starred: bool, naming: Naming
     ) -> None:
         path, files, is_file_per_bin = paths[0], paths, False
         if role != "contigs" and starred and folder.has_sequence_suffix(path):

@@ -20,7 +20,7 @@ _UNGROUPED = r"""if(
     contains(raw_length, ',') AND regexp_full_match(raw_length, '\d{1,3}(,\d{3})+'),
     replace(raw_length, ',', ''), raw_length)"""
 MAX_LENGTH = 10**15
-_BATCH = 1 << 17
+_BATCH = 1 << 17  # Bytes. The rows of small files share one opening of the scratch file.
 
 
 class Place(NamedTuple):

@@ -66,11 +66,15 @@ def _check_plasmid_names(session: Session, path: Path) -> None:
     """Plasmid binnings may share no contig, unless a prefix or suffix is all that parts them."""
     for sample, theirs, ours in session.rows(
         """WITH apart AS (
-            SELECT sample_id, sample, list(contig ORDER BY contig) AS theirs
-            FROM contig_pair JOIN sample_map ON new_id = sample_id
-            WHERE NOT is_new GROUP BY ALL HAVING count(our_id) = 0)
-        SELECT sample, theirs, list(contig) FROM apart JOIN _store.contig USING (sample_id)
-        GROUP BY ALL ORDER BY sample"""
+            SELECT sample_id, sample FROM contig_pair JOIN sample_map ON new_id = sample_id
+            WHERE NOT is_new GROUP BY ALL HAVING count(our_id) = 0),
+        theirs AS (
+            SELECT sample_id, sample, list(contig ORDER BY contig) AS names
+            FROM contig_pair JOIN apart USING (sample_id) GROUP BY ALL)
+        SELECT sample, names, ours FROM theirs JOIN (
+            SELECT sample_id, list(contig) AS ours
+            FROM _store.contig SEMI JOIN apart USING (sample_id) GROUP BY ALL
+        ) USING (sample_id) ORDER BY sample"""
     ):
         if mend := likely_mend(theirs, set(ours)):
             cause = f"no contig of sample {sample!r} is the same there. {mend.cause}"

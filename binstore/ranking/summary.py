@@ -93,7 +93,7 @@ def _legend(rows: list[Record]) -> list[str]:
     if best["resampled"]:
         legend.append(f"Intervals of score and rank: bootstrap over {best['resampled']}.")
         legend.append("A paired test (Holm, 5%) tells a tier's first run from all later tiers.")
-    if any(row["n_failed"] or row["n_missing"] for row in rows):
+    if any(map(has_gaps, rows)):
         legend.append("A failed or missing sample counts as the worst possible score.")
     if any(row["proven"] is False for row in rows):
         legend.append("<= and ~ mark unproven matchings; compare --budget can improve them.")
@@ -124,6 +124,11 @@ def span(row: Record, name: str, show: Callable[[float], str]) -> str:
 
 def _labelled(unlabelled: float | None) -> str:
     return "" if unlabelled is None else f"{1 - unlabelled:.1%}"
+
+
+def has_gaps(row: Record) -> bool:
+    """Say whether a run has samples that count as the worst possible."""
+    return bool(row["n_failed"] or row["n_missing"])
 
 
 def gaps(row: Record) -> str:

@@ -1,8 +1,8 @@
 """What a reader must be told under a figure, given the runs of its sheet."""
 
+from binstore.ranking.summary import has_gaps
 from binstore.report.charts.parts import FEW_RUNS
 from binstore.report.sheets import MAX_RUNS, Sheet
-from binstore.store import Record
 
 
 def finished_only(sheet: Sheet) -> str:
@@ -18,10 +18,6 @@ def few_named(sheet: Sheet) -> str:
 
 def few_bold(sheet: Sheet) -> str:
     return "Only the leading or highlighted runs are bold." if len(sheet.runs) > FEW_RUNS else ""
-
-
-def has_gaps(row: Record) -> bool:
-    return bool(row["n_failed"] or row["n_missing"])
 
 
 def listed(names: list[str]) -> str:
