@@ -176,6 +176,13 @@ def test_sql_in_a_database_from_elsewhere_reads_no_file(small, write, cli, plant
         assert "classified" not in output
 
 
+def test_a_forked_session_is_shut_in_like_its_parent(small):
+    query = """SELECT current_setting('python_enable_replacements'),
+        current_setting('enable_external_access')"""
+    with small.read() as session:
+        assert session.fork().rows(query) == session.rows(query) == [(False, False)]
+
+
 def test_a_query_cannot_reach_files_or_extensions_unless_allowed(small, write):
     write("mine.csv", "run,note\none,fine\n")
     for query in (

@@ -118,9 +118,7 @@ class Store:
             with duckdb.connect(config=dict(config)) as connection:
                 session = Session(connection, Path(scratch))
                 session.run(
-                    """SET python_enable_replacements = false;
-                    SET enable_progress_bar = false;
-                    SET allowed_directories = $folders;
+                    """SET allowed_directories = $folders;
                     SET allowed_paths = $files""",
                     folders=[scratch, *(str(path.resolve()) for path in allow if path.is_dir())],
                     files=[

@@ -24,6 +24,8 @@ class Session:
     def __init__(self, connection: duckdb.DuckDBPyConnection, scratch: Path) -> None:
         self.connection = connection
         self.scratch = scratch
+        # Each connection has these settings of its own, so a fork would not inherit them.
+        self.run("SET python_enable_replacements = false; SET enable_progress_bar = false")
 
     def run(self, sql: str, /, **values: object) -> duckdb.DuckDBPyConnection:
         """Run one statement or several, and return the last one's result."""
@@ -38,7 +40,7 @@ class Session:
         """Open a session for another thread. It finds the same tables, but no temporary ones."""
         path = self.value("SELECT current_setting('search_path')")
         other = Session(self.connection.cursor(), self.scratch)
-        other.run(f"SET search_path = {literal(path)}; SET enable_progress_bar = false")
+        other.run(f"SET search_path = {literal(path)}")
         return other
 
     def script(self, package: str, name: str, /, **values: object) -> duckdb.DuckDBPyConnection:
