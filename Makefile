@@ -54,10 +54,11 @@ sql: $(VENV)/.runtime ## Answer QUERY, or list the views
 test: $(VENV)/.tools ## Run the tests
 	$(BIN)/pytest -n auto $(TEST_OPTIONS)
 
-lint: $(VENV)/.tools ## Check style and types
+lint: $(VENV)/.tools ## Check style, types and layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: $(VENV)/.runtime peers ## Time binstore beside its peers; see docs/performance.md
 	$(BIN)/python -m compileall -q binstore

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from benchmarks.simulate_reads import simulate_reads
-from binstore.clame.analysis import PRESETS, analyse_edges
-from binstore.clame.graph import Graph, Integers
-from binstore.clame.mending import UNBINNED
-from binstore.clame.overlaps import overlap_graph
+from binstore.operations.clame.analysis import PRESETS, analyse_edges
+from binstore.operations.clame.graph import Graph, Integers
+from binstore.operations.clame.mending import UNBINNED
+from binstore.operations.clame.overlaps import overlap_graph
 
 SEEDS = range(1000, 1010)  # Not those that the defaults were chosen on.
 GOALS = 0.95, 0.7, 0.85

@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from binstore.archive import dump, restore
-from binstore.demo import demo
-from binstore.export import export
-from binstore.ingest import ingest
+from binstore.demo.run import demo
 from binstore.ingest.alignments import truth
-from binstore.merge import merge
-from binstore.query import ask, explained
-from binstore.ranking import select_leaderboard
-from binstore.refine import refine
-from binstore.remove import remove
-from binstore.report import report
+from binstore.ingest.run import ingest
+from binstore.operations.archive import dump, restore
+from binstore.operations.compare import compare
+from binstore.operations.constraints import constraints
+from binstore.operations.export import export
+from binstore.operations.merge.run import merge
+from binstore.operations.refine.run import refine
+from binstore.operations.remove import remove
+from binstore.operations.score import score
+from binstore.ranking.leaderboard import select_leaderboard
+from binstore.report.run import report
 from binstore.report.standalone import chart, save_chart
-from binstore.scoring.compare import compare
-from binstore.scoring.settings import score
+from binstore.sql.query import ask, explained
 from binstore.store import Store
-from binstore.taxonomy.constraints import constraints
 
 if TYPE_CHECKING:
-    from binstore.clame.run import Binned
+    from binstore.operations.clame.run import Binned
 
 
 class Database(Store):
@@ -49,7 +49,7 @@ class Database(Store):
 
     def clame(self, dataset: str, run: str, reads: str | PathLike[str], **options: Any) -> "Binned":
         """Bin reads and store the run. The options are those of ``binstore clame``."""
-        from binstore.clame.run import clame  # Only this method needs scipy.
+        from binstore.operations.clame.run import clame  # Only this method needs scipy.
 
         return clame(self, dataset, run, reads, **options)
 

@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, rows
 
 from binstore.cli import main
 from binstore.formats.catalog import BY_NAME
 from docs.generate import generated
+from tests.support.basics import ROOT, rows
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

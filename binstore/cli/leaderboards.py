@@ -4,10 +4,10 @@ import click
 
 from binstore.cli.messages import printable, say
 from binstore.cli.tables import MAX_ROWS, print_table, show
-from binstore.query import FILE_FORMATS
-from binstore.ranking import select_leaderboard
-from binstore.ranking.markup import MARKUPS
-from binstore.ranking.summary import summaries
+from binstore.display.markup import MARKUPS
+from binstore.display.summary import summaries
+from binstore.ranking.leaderboard import select_leaderboard
+from binstore.sql.query import FILE_FORMATS
 from binstore.store import Store
 
 

@@ -10,7 +10,7 @@ import duckdb
 
 from binstore.cli.messages import erase_progress, printable, say
 from binstore.errors import BinstoreError
-from binstore.query import save
+from binstore.sql.query import save
 from binstore.store import Session
 
 MAX_ROWS = 1000

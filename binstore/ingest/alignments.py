@@ -18,7 +18,7 @@ from binstore.ingest.patterns import expand
 from binstore.ingest.run_names import run_name
 from binstore.ingest.sources import Source
 from binstore.log import note
-from binstore.scoring import refresh
+from binstore.ranking.refresh import refresh
 from binstore.store import Session, Store
 from binstore.store.side_files import remember
 

@@ -1,6 +1,6 @@
 """What a reader must be told under a figure, given the runs of its sheet."""
 
-from binstore.ranking.summary import has_gaps
+from binstore.display.summary import has_gaps
 from binstore.report.charts.parts import FEW_RUNS
 from binstore.report.sheets import MAX_RUNS, Sheet
 

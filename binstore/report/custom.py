@@ -8,8 +8,8 @@ import duckdb
 
 from binstore.errors import BinstoreError, InputError
 from binstore.formats.text import numbered_lines
-from binstore.query import ask, explained
 from binstore.report.tables import Table, filled, plain
+from binstore.sql.query import ask, explained
 from binstore.store import Record, Session
 
 MAX_ROWS = 10_000

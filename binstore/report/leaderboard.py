@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from binstore.display.summary import BESIDE, number
 from binstore.metrics.catalog import RANK_SUM, RANK_SUM_OF, Metric, metrics_of
-from binstore.ranking.summary import BESIDE, number
 from binstore.report.sheets import Sheet, doubt_sign
 from binstore.store import Record
 

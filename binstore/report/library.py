@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from binstore.errors import BinstoreError
-from binstore.files import replacing
+from binstore.formats.drafts import replacing
 
 _BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
 

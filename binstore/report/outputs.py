@@ -4,7 +4,7 @@ import zlib
 from pathlib import Path
 
 from binstore.errors import BinstoreError
-from binstore.files import replacing
+from binstore.formats.drafts import replacing
 
 _SIGNATURE = b"Drawn by binstore"
 _TAIL_BYTES = 128

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from binstore.display.summary import bound, first_shown
 from binstore.metrics.catalog import DEFAULT_RANKING, METRICS, Metric
-from binstore.ranking import select_leaderboard
-from binstore.ranking.summary import bound, first_shown
+from binstore.ranking.leaderboard import select_leaderboard
 from binstore.report.looks import Look, run_looks
 from binstore.store import Record, Session
 from binstore.store.session import as_records

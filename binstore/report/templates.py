@@ -9,8 +9,8 @@ import jinja2
 from markupsafe import Markup
 
 from binstore import __version__
+from binstore.display.summary import gaps, span
 from binstore.errors import BinstoreError, InputError, counted
-from binstore.ranking.summary import gaps, span
 from binstore.report.charts.parts import CONFIG
 from binstore.report.page import script_json
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from binstore.display.summary import gaps, has_gaps
 from binstore.errors import counted
 from binstore.metrics.catalog import METRICS
-from binstore.ranking.summary import gaps, has_gaps
 from binstore.report.caveats import listed
 from binstore.report.figures import query_file, with_metric
 from binstore.report.leaderboard import Column, score_column

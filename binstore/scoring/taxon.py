@@ -8,7 +8,7 @@ from binstore.metrics.cami import Matches, Scores, cami_scores
 from binstore.metrics.unifrac import Clade, unifrac
 from binstore.scoring.contingency import count_cells, refer_to_bins
 from binstore.store import Record, Session
-from binstore.taxonomy import require_lineages
+from binstore.taxonomy.stored import require_lineages
 
 
 def score_taxa(session: Session, settings: Record) -> None:
@@ -78,3 +78,18 @@ def lift_truths(session: Session, dataset: str, truth_rank: str | None) -> bool:
         require_lineages(session, dataset)
         session.script(__package__, "taxon_genomes.sql", dataset=dataset, rank=truth_rank)
     return bool(is_lifted)
+
+
+def known_genomes(session: Session, dataset: str | None, truth_rank: str | None) -> set[str]:
+    """Collect the names of the true genomes, which at a rank are those of their taxa."""
+    known: set[str] = set()
+    for name, bins in session.rows(
+        """SELECT dataset, list(DISTINCT bin)
+        FROM _store.bin JOIN _store.named_binning USING (binning_id)
+        WHERE role = 'truth' AND kind != 'taxon' AND coalesce(dataset = $dataset, true)
+        GROUP BY dataset""",
+        dataset=dataset,
+    ):
+        is_lifted = lift_truths(session, name, truth_rank)
+        known.update(session.column("SELECT genome FROM lifted_genome") if is_lifted else bins)
+    return known

@@ -44,7 +44,7 @@ def command(store: Store, **options: Any) -> None:
     binstore clame --dataset soil --run clame --fasta bins/ reads.fastq.gz
     binstore sql "FROM mad_rounds WHERE run = 'clame'"
     """
-    from binstore.clame.run import clame  # numpy and scipy would slow down --help.
+    from binstore.operations.clame.run import clame  # numpy and scipy would slow down --help.
 
     done = clame(store, **options)
     say(

@@ -5,7 +5,7 @@ from binstore.cli.options import named, with_store
 from binstore.cli.tables import print_table
 from binstore.errors import counted
 from binstore.metrics.matching import DEFAULT_BUDGET
-from binstore.scoring.compare import compare
+from binstore.operations.compare import compare
 from binstore.store import Record, Store
 
 _MEANS = """

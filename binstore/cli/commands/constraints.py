@@ -5,8 +5,8 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, named, with_store
 from binstore.errors import counted
+from binstore.operations.constraints import constraints
 from binstore.store import Store
-from binstore.taxonomy.constraints import constraints
 from binstore.taxonomy.lineage import RANKS
 
 

@@ -5,7 +5,7 @@ import click
 from binstore.cli.leaderboards import print_leaderboard
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, with_store
-from binstore.demo import demo
+from binstore.demo.run import demo
 from binstore.store import Store
 
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from binstore.archive import dump
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, with_store
+from binstore.operations.archive import dump
 from binstore.store import Store
 
 

@@ -5,8 +5,8 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import completing, named, with_store
 from binstore.errors import counted
-from binstore.export import RUN_FORMATS, export
-from binstore.query import FILE_FORMATS
+from binstore.operations.export import RUN_FORMATS, export
+from binstore.sql.query import FILE_FORMATS
 from binstore.store import Store
 
 

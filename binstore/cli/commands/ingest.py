@@ -5,8 +5,8 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, named, with_store
 from binstore.errors import counted
-from binstore.ingest import ingest
 from binstore.ingest.parts import RUN_FORMATS
+from binstore.ingest.run import ingest
 from binstore.metrics.catalog import KINDS
 from binstore.store import Store
 from binstore.taxonomy.lineage import RANKS

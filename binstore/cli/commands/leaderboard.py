@@ -2,9 +2,9 @@ import click
 
 from binstore.cli.leaderboards import print_leaderboard
 from binstore.cli.options import named, with_store
-from binstore.query import FILE_FORMATS
-from binstore.ranking import rankable
-from binstore.ranking.markup import MARKUPS
+from binstore.display.markup import MARKUPS
+from binstore.ranking.leaderboard import rankable
+from binstore.sql.query import FILE_FORMATS
 from binstore.store import Store
 
 

@@ -5,7 +5,7 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, with_store
 from binstore.errors import counted
-from binstore.merge import merge
+from binstore.operations.merge.run import merge
 from binstore.store import Store
 
 

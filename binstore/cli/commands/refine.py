@@ -49,7 +49,7 @@ def command(store: Store, **options: Any) -> None:
     binstore refine --dataset gut --run metabat --by coverage
     binstore refine --dataset gut --run metabat --by coding_density --values genes.tsv
     """
-    from binstore.refine import refine  # numpy would slow down --help.
+    from binstore.operations.refine.run import refine  # numpy would slow down --help.
 
     done = refine(store, **options)
     say(

@@ -5,7 +5,7 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import named, with_store
 from binstore.errors import counted
-from binstore.remove import remove
+from binstore.operations.remove import remove
 from binstore.store import Store
 
 

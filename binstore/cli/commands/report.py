@@ -4,7 +4,7 @@ import click
 
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, named, with_store
-from binstore.report import report
+from binstore.report.run import report
 from binstore.store import Store
 
 

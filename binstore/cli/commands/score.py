@@ -5,7 +5,7 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, named, with_store
 from binstore.errors import counted
-from binstore.scoring.settings import score
+from binstore.operations.score import score
 from binstore.store import Store
 from binstore.taxonomy.lineage import RANKS
 

@@ -5,7 +5,7 @@ import click
 
 from binstore.cli.options import FILE, with_store
 from binstore.cli.tables import show
-from binstore.query import FILE_FORMATS, ask, explained
+from binstore.sql.query import FILE_FORMATS, ask, explained
 from binstore.store import Store
 
 

@@ -1,0 +1,1 @@
+"""What users do with stored binnings. Each operation is a function of a ``Store``."""

@@ -1,0 +1,1 @@
+"""Refining bins with the MAD filter."""

@@ -1,0 +1,1 @@
+"""Users' own SQL, and the metrics as functions in it."""

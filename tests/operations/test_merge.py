@@ -1,0 +1,158 @@
+"""Moving whole databases: merge, dump and restore, compact, and the cluster workflow."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import binstore
+from benchmarks.repeat_rich import repeat_rich_pair
+from binstore import BinstoreError
+from binstore.demo.plasmids import write_bins
+from tests.support.basics import ROOT, RUN, TRUTH, rows, snapshot, table
+
+
+@pytest.fixture
+def other(write):
+    write("two.tsv", "contig\tbin\nc5\tp\nc4\tp\nc9\tq\n")
+    return binstore.connect("other.duckdb")
+
+
+def test_merging_gives_what_one_ingest_gives_and_is_idempotent(small, other):
+    whole = binstore.connect("whole.duckdb")
+    for db in (other, whole):
+        db.ingest("e", "one.tsv", truth="truth.tsv")
+        db.ingest("d", ["two.tsv", "one.tsv"], truth="truth.tsv")
+        db.score("short", min_length=600)
+    for db in (small, whole):
+        db.score("long", min_length=2000)
+
+    assert small.merge(other.path) == 2
+    assert snapshot(small) == snapshot(whole)
+    assert small.merge([other.path, whole.path, small.path]) == 0
+    assert snapshot(small) == snapshot(whole)
+
+
+def test_a_whole_database_survives_a_merge_under_other_keys(small, demo):
+    small.merge(demo.path)
+    small.remove("d")
+    assert snapshot(small) == snapshot(demo)
+
+
+def test_merging_does_not_score_again(small, other):
+    other.ingest("d", "two.tsv", truth="truth.tsv")
+    with other.write() as session:
+        session.run("UPDATE _store.score SET ari_bp = 42")
+    small.merge(other.path)
+    assert rows(small, "SELECT run FROM scores WHERE ari_bp = 42") == [("two",)]
+
+
+def test_runs_are_scored_against_a_truth_from_the_other_side(small, other):
+    other.ingest("d", "two.tsv")
+    reverse = binstore.connect(shutil.copy(other.path, "reverse.duckdb"))
+    reverse.merge(small.path)
+    small.merge(other.path)
+    assert rows(small, "SELECT run, purity_bp FROM scores") == [("one", 14 / 15), ("two", 1)]
+    assert snapshot(reverse) == snapshot(small)
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"runs": RUN.replace("c3\ty", "c3\tx")}, "run 'one' of sample 'd'"),
+        ({"truth": TRUTH.replace("c3\tA", "c3\tB")}, "the truth of sample 'd'"),
+        ({"truth": TRUTH.replace("\n", "\t5\n").replace("h\t5", "h\ttaxid")}, "or taxa there"),
+        ({"contigs": "c1\t4000\nc2\t3000\n"}, "the contigs of sample 'd' lack 4"),
+        ({"truth": TRUTH.replace("4000", "4001")}, "contig 'c1' has another length"),
+        ({"contigs": "k1\t500\n"}, "no contig is the same"),
+        ({"runs": "plasmid\tcontig\tcontig_len\np\tc1\t4000\n"}, "of kind plasmid there"),
+    ],
+)
+def test_conflicts_are_refused(small, other, write, files, cause):
+    other.ingest("d", **{role: write("theirs/one.tsv", text) for role, text in files.items()})
+    before = snapshot(small)
+    with pytest.raises(BinstoreError, match=cause):
+        small.merge(other.path)
+    assert snapshot(small) == before
+
+
+def test_plasmid_sides_may_share_no_contig_but_not_for_a_prefix(db, other, write):
+    def plasmid(*contigs):
+        return table("plasmid contig contig_len", [("p", contig, 500) for contig in contigs])
+
+    db.ingest("d", truth=write("truth.tsv", plasmid("k1", "k2")))
+    other.ingest("d", write("run.tsv", plasmid("s1_k1", "s1_k2")))
+    with pytest.raises(BinstoreError, match="carry the prefix 's1_'"):
+        db.merge(other.path)
+    other.ingest("d", write("run.tsv", plasmid("k3", "k4")))
+    db.merge(other.path)
+    assert rows(db, "SELECT dissimilarity FROM scores") == [(1,)]
+
+
+def test_the_longer_search_wins_a_merge(db, other, tmp_path):
+    predicted, true, lengths = repeat_rich_pair(0, 14)
+    write_bins(tmp_path / "a.tsv", predicted, lengths)
+    write_bins(tmp_path / "b.tsv", true, lengths)
+    for side, budget in [(db, 0), (other, 10)]:
+        side.ingest("d", ["a.tsv", "b.tsv"])
+        side.compare(budget=budget)
+    assert rows(db, "SELECT proven FROM comparisons") == [(False,)]
+    db.merge(other.path)
+    assert snapshot(db) == snapshot(other)
+
+
+def test_scorings_of_one_name_must_agree(small, other):
+    other.ingest("e", "one.tsv", truth="truth.tsv")
+    other.score("long", min_length=1000)
+    small.score("long", min_length=2000)
+    with pytest.raises(BinstoreError, match="scoring 'long' has other settings"):
+        small.merge(other.path)
+
+
+def test_a_dump_restores_everything_but_local_folders(demo, db):
+    demo.dump("dump [1]")
+    db.restore("dump [1]")
+    assert snapshot(db) == snapshot(demo)
+    assert rows(db, "FROM _store.binning WHERE contains(source_path, '/')") == []
+    with pytest.raises(BinstoreError, match="exists already"):
+        db.restore("dump [1]")
+
+    Path("dump [1]/membership.parquet").unlink()
+    with pytest.raises(BinstoreError, match=r"lacks membership\.parquet"):
+        binstore.connect("partial.duckdb").restore("dump [1]")
+
+
+def test_compacting_gives_back_the_space_of_what_was_removed(small, write):
+    entries = [(f"contig_{n * 7919}", f"g{n % 97}", n + 1) for n in range(150_000)]
+    small.ingest("big", truth=write("big.tsv", table("contig genome length", entries)))
+    small.ingest("d", write("two.tsv", RUN))
+    small.remove("big")
+    before = snapshot(small)
+    assert small.compact() > 500_000
+    assert snapshot(small) == before
+
+
+def test_the_workflow_gives_what_one_ingest_gives(db, write):
+    for sample in ("s1", "it's $2", "-s3"):
+        write(f"in put/{sample}/truth.tsv", TRUTH)
+        write(f"in put/{sample}/a.tsv", RUN)
+    write("in put/s1/b.tsv", RUN + "c6\tz\n")
+    paths = {"truth": "in put/{sample}/truth.tsv", "runs": ["in put/{sample}/{run}.tsv"]}
+    config = {"dataset": "my data", "shards": 2, "compare": True, **paths}
+    write("config.json", json.dumps(config))
+    snakemake = [sys.executable, "-m", "snakemake", "--cores", "2", "--configfile", "config.json"]
+    search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(
+        [*snakemake, "--snakefile", ROOT / "workflow/Snakefile"],
+        env=os.environ | {"PATH": search_path},
+        check=True,
+    )
+
+    db.ingest("my data", **paths)
+    db.compare()
+    assert len([*Path().glob("binstore-workflow/shard-*.duckdb")]) == 2
+    assert snapshot(binstore.connect("binstore-workflow/merged.duckdb")) == snapshot(db)

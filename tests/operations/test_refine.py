@@ -1,0 +1,143 @@
+import duckdb
+import numpy as np
+import pytest
+
+from binstore.errors import BinstoreError
+from binstore.metrics.mad import mad_filter
+from tests.support.basics import records, rows, snapshot, table
+
+# Bin x holds genome A and one contig of B, which gives itself away by depth and GC content.
+DEPTHS = {"a1": 9, "a2": 10, "a3": 10.5, "a4": 11, "b1": 50, "b2": 49, "b3": 51}
+N_GC = {"a1": 39, "a2": 40, "a3": 41, "a4": 42, "b1": 70, "b2": 69, "b3": 71}
+BINS = {name: "y" if name in ("b2", "b3") else "x" for name in DEPTHS}
+
+
+@pytest.fixture
+def mixed(db, write):
+    fasta = "".join(f">{name}\n{'G' * n}{'A' * (100 - n)}\n" for name, n in N_GC.items())
+    depths = table("contigName contigLen totalAvgDepth", ((c, 100, d) for c, d in DEPTHS.items()))
+    db.ingest(
+        "d",
+        write("m.tsv", table("contig bin", BINS.items())),
+        truth=write("truth.tsv", table("contig genome", ((name, name[0]) for name in DEPTHS))),
+        contigs=[write("contigs.fa", fasta), write("depth.txt", depths)],
+    )
+    return db
+
+
+def removed(db, run):
+    members = "SELECT contig FROM memberships WHERE run = '{}'"
+    return [row[0] for row in rows(db, f"{members.format('m')} EXCEPT {members.format(run)}")]
+
+
+@pytest.mark.parametrize("by", ["coverage", "GC"])
+def test_the_stray_contig_leaves_and_the_leaderboard_shows_the_trade(mixed, cli, by):
+    output = cli("refine", "--dataset", "d", "--run", "m", "--by", by).stdout
+    assert output.split("\n")[2].split() == ["purity_bp", "0.8571", "1.0000", "0.1429"]
+    run = f"m-mad-{by.lower()}"
+    assert removed(mixed, run) == ["b1"]
+    assert rows(mixed, "SELECT run, parent, binned_seq FROM leaderboard ORDER BY run") == [
+        ("m", None, 1),
+        (run, "m", pytest.approx(6 / 7)),
+    ]
+
+
+def test_each_round_and_histogram_is_stored(mixed):
+    mixed.refine("d", "m")
+    assert rows(mixed, "SELECT size, median, n_removed, stop FROM mad_rounds WHERE bin = 'x'") == [
+        (5, 10.5, 1, None),
+        (4, 10.25, 0, "p within tolerance"),
+    ]
+    bars = records(mixed, "FROM mad_histograms WHERE bin = 'x'")
+    assert [(bar["n_before"], bar["n_after"]) for bar in bars] == [(1, 1)] * 4 + [(1, 0)]
+    assert bars[0]["cut_high"] == pytest.approx(10.5 + 3 * 1.4826 * 0.5)
+
+
+def test_a_loaded_column_is_kept_and_contigs_without_it_stay(mixed, write, cli):
+    text = "Genes\n\nContig;Coding Density\r\na1;0.1\na2;0.9\na3;0.91\na4;0.92\nb1;NA\nzz;1\n"
+    arguments = ["refine", "--dataset", "d", "--run", "m", "--by", "coding_density"]
+    assert "3 contigs without" in cli(*arguments, "--values", write("v.csv", text)).stderr
+    cli(*arguments, "--name", "again")
+    assert removed(mixed, "again") == removed(mixed, "m-mad-coding_density") == ["a1"]
+    assert len(rows(mixed, "FROM contig_values")) == 4
+
+
+def test_loaded_coverage_is_not_mixed_with_the_assemblys(mixed, write):
+    done = mixed.refine("d", "m", values=write("v.tsv", "contig\tcoverage\na1\t1\na2\t2\n"))
+    assert (done.n_filtered, done.n_removed) == (2, 0)
+
+
+def test_degree_comes_from_a_graph(mixed, write):
+    pairs = [("a1", "a2"), ("a2", "a3"), ("a3", "a4"), *(("b1", f"hub{n}") for n in range(9))]
+    mixed.refine("d", "m", "degree", graph=write("edges.tsv", table("from to", pairs)))
+    assert removed(mixed, "m-mad-degree") == ["b1"]
+
+
+def test_refining_again_replaces_the_run_and_removal_leaves_no_trace(mixed):
+    before = snapshot(mixed)
+    mixed.refine("d", "m", name="clean")
+    mixed.refine("d", "m", name="clean", cut=0.1)
+    assert rows(mixed, "SELECT DISTINCT bin FROM bins WHERE run = 'clean'") == [("x",)]
+    mixed.remove("d", run="clean")
+    assert snapshot(mixed) == before
+
+
+def test_every_sample_of_a_plasmid_run_is_refined_as_the_function_would(db, write):
+    values = np.random.default_rng(0).lognormal(2, 0.8, (2, 60))
+    for sample, row in zip("st", values, strict=True):
+        bins = [(f"c{n}", n % 3, 100) for n in range(60)]
+        write(f"{sample}/m.tsv", table("contig bin length", bins))
+        write(f"{sample}/truth.tsv", table("contig bin length", bins))
+        write(f"{sample}/v.tsv", table("contig x", ((f"c{n}", x) for n, x in enumerate(row))))
+    db.ingest("d", "{sample}/m.tsv", truth="{sample}/truth.tsv", kind="plasmid")
+    with pytest.raises(BinstoreError, match="has 2 samples"):
+        db.refine("d", "m", "x", values="s/v.tsv")
+    db.refine("d", "m", "x", values="{sample}/v.tsv", name="r")
+    expected = {
+        (sample, f"c{3 * place + first}")
+        for sample, row in zip("st", values, strict=True)
+        for first in range(3)
+        for place in np.flatnonzero(~mad_filter(row[first::3]).outliers)
+    }
+    assert len(expected) < 120
+    assert set(rows(db, "SELECT sample, contig FROM memberships WHERE run = 'r'")) == expected
+
+
+def test_bad_input_is_explained_and_changes_nothing(mixed, write):
+    mixed.ingest("d", {"one": "m.tsv"})
+    before = snapshot(mixed)
+    for options, content, message in [
+        ({"by": "degree"}, None, "has a 'degree'\n.*--graph"),
+        ({"by": "contig"}, None, "cannot name a variable"),
+        ({"run": "n"}, None, "unknown run"),
+        ({"name": "m"}, None, "cannot be named"),
+        ({"name": "one"}, None, "`binstore refine` did not make"),
+        ({"tolerance": -2}, None, "tolerance -2"),
+        ({"by": "x"}, "contig\ty\na1\t1\n", "no header line has the columns"),
+        ({"by": "x"}, "contig\tx\na1\t1\na2\t1,500\n", "v.tsv:3: the x '1,500' is not"),
+        ({"by": "x"}, "contig\tx\na1\tinf\n", "v.tsv:2: the x 'inf' is not"),
+        ({"by": "x"}, "contig\tx\na1\t1\na1\t2\n", "v.tsv:3: contig 'a1' has another x"),
+        ({"by": "x"}, "contig\tx\nk141\t1\n", "no contig of sample 'd' a x: it has 'k141'"),
+    ]:
+        with pytest.raises(BinstoreError, match=message):
+            mixed.refine("d", values=content and write("v.tsv", content), **{"run": "m"} | options)
+    assert snapshot(mixed) == before
+
+
+def test_sql_filters_any_group_of_values(mixed):
+    found = mixed.sql(
+        """SELECT bin, mad_filter(coverage).outliers AS default_cut,
+            mad_filter(coverage, cut := 2).outliers AS low_cut
+        FROM memberships JOIN contigs USING (contig) GROUP BY bin ORDER BY bin"""
+    )
+    assert [list(each) for each in found.default_cut] == [[50], []]
+    assert list(found.low_cut[0]) == [9, 50]
+
+
+def test_sql_flags_keep_their_places_and_skip_nulls(small):
+    [result] = small.sql("SELECT mad_filter_of_list([3, NULL, 80, 2, 4]) AS f").f
+    assert list(result["is_outlier"]) == [False, None, True, False, False]
+    assert (result["median"], result["rounds"][-1]["size"]) == (3.5, 3)
+    assert small.sql("SELECT mad_filter(gc) IS NULL AS undefined FROM contigs").undefined[0]
+    with pytest.raises((BinstoreError, duckdb.Error), match="finite"):
+        small.sql("SELECT mad_filter_of_list([1, 'inf'::DOUBLE])")

@@ -1,0 +1,93 @@
+import hashlib
+import re
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+from binstore.metrics.catalog import METRICS
+from binstore.store.definition import FORMAT_VERSION
+from tests.support.basics import ROOT, rows
+
+KEYS = {
+    "datasets": "dataset",
+    "samples": "dataset, sample",
+    "contigs": "dataset, sample, contig",
+    "runs": "dataset, sample, run",
+    "memberships": "dataset, sample, run, bin, contig",
+    "truth": "dataset, sample, genome, contig",
+    "scorings": "dataset, scoring",
+    "scores": "dataset, sample, run, scoring",
+    "bins": "dataset, sample, run, scoring, bin",
+    "genomes": "dataset, sample, run, scoring, genome",
+    "contingency": "dataset, sample, run, scoring, bin, genome",
+    "comparisons": "dataset, sample, run_a, run_b, scoring",
+    "leaderboard": "dataset, scoring, taxon_rank, run",
+    "metrics": "metric",
+    "_store.contig": "contig_id",
+    "_store.binning": "binning_id",
+}
+COUNT_VIEWS = """
+import duckdb, sys
+with duckdb.connect(sys.argv[1], read_only=True) as client:
+    client.execute("SET enable_progress_bar = false")  # On a busy machine it would be printed.
+    views = [name for name, in client.sql("SHOW TABLES").fetchall()] + ["recovered(0.5, 0.1)"]
+    print([(view, len(client.sql(f"FROM {view} LIMIT 5000").fetchall())) for view in views])
+"""
+
+
+def test_every_table_view_and_column_has_a_comment(small):
+    bare = rows(
+        small,
+        """SELECT table_name, column_name FROM (
+            SELECT database_name, table_name, column_name, comment FROM duckdb_columns()
+                WHERE NOT internal
+            UNION ALL SELECT database_name, table_name, NULL, comment FROM duckdb_tables()
+            UNION ALL SELECT database_name, view_name, NULL, comment FROM duckdb_views()
+                WHERE NOT internal
+        ) WHERE database_name = 'binstore' AND comment IS NULL""",
+    )
+    assert bare == []
+
+
+def test_scores_has_a_column_per_metric_with_its_definition(small):
+    comments = rows(
+        small, "SELECT column_name, comment FROM duckdb_columns() WHERE table_name = 'scores'"
+    )
+    declared = {m.metric: m.definition for m in METRICS.values() if m.kinds != ("taxon",)}
+    keys = ("dataset", "sample", "run", "scoring", "proven")
+    assert {name: text for name, text in comments if name not in keys} == declared
+
+
+@pytest.mark.parametrize(("view", "key"), KEYS.items())
+def test_keys_are_unique(demo, view, key):
+    ((n_rows, n_keys),) = rows(demo, f"SELECT count(*), count(DISTINCT ({key})) FROM {view}")
+    assert n_rows == n_keys > 0
+
+
+def test_views_work_when_attached_under_another_name(demo):
+    with duckdb.connect() as client:
+        client.execute(f"ATTACH '{demo.path}' AS theirs (READ_ONLY)")
+        for (view,) in rows(demo, "SHOW TABLES"):
+            query = "SELECT count(*) FROM (FROM {} LIMIT 5000)"
+            assert client.sql(query.format(f"theirs.{view}")).fetchall() == rows(
+                demo, query.format(view)
+            )
+
+
+def test_duckdb_1_4_reads_every_view(demo, peer_python):
+    old, new = (
+        subprocess.run([python, "-c", COUNT_VIEWS, demo.path], check=True, capture_output=True)
+        for python in (peer_python, sys.executable)
+    )
+    assert old.stdout == new.stdout
+    assert b"('leaderboard', 11)" in old.stdout
+
+
+def test_the_schema_changes_only_with_the_format_version():
+    """Released files hold the schema as it was, and migrate only if the version has risen."""
+    texts = [path.read_text() for path in sorted((ROOT / "schema").rglob("*.sql"))]
+    statements = re.sub(r"(?m)^\s*--.*|\s+", "", "".join(texts)) + repr(METRICS)
+    digest = hashlib.sha256(statements.encode()).hexdigest()[:12]
+    assert (FORMAT_VERSION, digest) == (1, "fea3f52a7661")
