@@ -9,7 +9,7 @@ from typing import NamedTuple
 from binstore.errors import BinstoreError, InputError, examples, gathering
 from binstore.formats.costs import Cost, read_costs, total
 from binstore.formats.delimited import column_name
-from binstore.formats.descriptions import read_estimates
+from binstore.formats.estimates import read_estimates
 from binstore.formats.folder import bin_name
 from binstore.ingest.descriptions import compare_names
 from binstore.ingest.patterns import expand, split_label

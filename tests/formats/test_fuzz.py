@@ -11,7 +11,8 @@ import pytest
 from binstore import BinstoreError
 from binstore.formats.costs import read_costs
 from binstore.formats.delimited import read_records
-from binstore.formats.descriptions import read_estimates, read_genome_info
+from binstore.formats.descriptions import read_genome_info
+from binstore.formats.estimates import read_estimates
 from binstore.formats.readers import read_binning, read_bins, read_contigs
 from tests.formats.test_formats import ASSEMBLIES, GENOME_RUNS, PLASMID_RUNS
 from tests.ingest.test_annotations import GNU_TIME, SNAKEMAKE, TRACE

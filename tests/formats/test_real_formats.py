@@ -4,7 +4,7 @@ import pytest
 
 from binstore import BinstoreError
 from binstore.formats.costs import read_costs
-from binstore.formats.descriptions import read_estimates
+from binstore.formats.estimates import read_estimates
 from binstore.formats.readers import read_binning, read_contigs
 from tests.support.basics import read_tsv, rows
 
