@@ -8,8 +8,10 @@ from pathlib import Path
 import duckdb
 
 from binstore.errors import BinstoreError, raise_all, require_known
-from binstore.ingest.annotations import annotate_runs
+from binstore.ingest.attachments import Scope
+from binstore.ingest.costs import attach_costs
 from binstore.ingest.descriptions import describe
+from binstore.ingest.estimates import attach_estimates
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.parts import Reading
 from binstore.ingest.sources import Finder
@@ -69,7 +71,11 @@ def ingest(
         if taxonomy or truth_rank or reading.is_taxonomic:
             require_lineages(session, dataset, Path(taxonomy) if taxonomy else None)
             check_labels(session, done.kind, after=last_id)
-        errors = annotate_runs(session, dataset, samples, _texts(costs), _texts(quality))
+        errors: list[BinstoreError] = []
+        for attach, given in [(attach_costs, costs), (attach_estimates, quality)]:
+            if given:
+                attached = attach(session, Scope(dataset, samples), _texts(given), errors)
+                remember(session, dataset, [file.path for file in attached])
         raise_all(errors + describe(session, dataset, genome_info, sample_info))
         remember(session, dataset, [sheet, genome_info, sample_info, taxonomy])
         refresh(session)
