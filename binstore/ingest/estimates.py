@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from binstore.errors import BinstoreError, gathering
-from binstore.formats.descriptions import read_estimates
+from binstore.formats.estimates import read_estimates
 from binstore.formats.folder import bin_name
 from binstore.ingest.attachments import Attachment, Scope, find_files, named_run, stored_runs
 from binstore.ingest.descriptions import compare_names
