@@ -6,14 +6,9 @@ from dataclasses import dataclass
 from math import fsum
 from typing import Literal, NamedTuple
 
-from binstore.metrics.matching import (
-    DEFAULT_BUDGET,
-    MAX_BUDGET,
-    Cell,
-    Matching,
-    Repeat,
-    match_repeats,
-)
+from binstore.metrics.cells import Cells
+from binstore.metrics.matching import DEFAULT_BUDGET, MAX_BUDGET, Matching, match_repeats
+from binstore.metrics.repeats import Cell, Repeat
 
 Bins = Mapping[str, Iterable[str]]
 Kind = Literal["split", "join", "extra", "missing"]
@@ -25,7 +20,7 @@ class Overlap(NamedTuple):
     Bins are numbered in the order of their names. A weight is a sum of length ** alpha over copies.
     """
 
-    cells_bp: Mapping[Cell, int]  # Contigs with one copy on each side, by their pair of bins.
+    cells: Cells  # The contigs with one copy on each side.
     repeats: Sequence[Repeat]  # The other contigs that both sides have.
     only_a_weight: float
     only_b_weight: float
@@ -35,6 +30,11 @@ class Overlap(NamedTuple):
     def divisor(self) -> float:
         """Return the weight of all copies, or 1 if there is none, so that empty sets score 0."""
         return self.only_a_weight + self.only_b_weight + self.shared_weight or 1.0
+
+    @property
+    def needs_search(self) -> bool:
+        """Tell whether the copies of some repeat can be matched in several ways."""
+        return any(repeat.has_choice() for repeat in self.repeats)
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def dissimilarity(
     singles = [name for name in copies if name not in repeats]
     shared = [c for c in copies.values() if c.bins_a and c.bins_b]
     overlap = Overlap(
-        _add_cells({}, ((lengths[name], pairs[name]) for name in singles)),
+        Cells.of((*cell, lengths[name]) for name in singles for cell in pairs[name]),
         list(repeats.values()),
         fsum(len(c.bins_a) * c.length_bp**alpha for c in copies.values() if not c.bins_b),
         fsum(len(c.bins_b) * c.length_bp**alpha for c in copies.values() if not c.bins_a),
@@ -120,7 +120,10 @@ def dissimilarity(
 
 def score_overlap(overlap: Overlap, alpha: float, budget: float) -> tuple[Score, list[list[Cell]]]:
     """Return the score and, for each repeat, the pairs of bins in which its copies are matched."""
-    matching = match_repeats(overlap.cells_bp, overlap.repeats, alpha, budget)
+    if overlap.needs_search:
+        matching = match_repeats(overlap.cells.bp_by_cell(), overlap.repeats, alpha, budget)
+    else:
+        matching = Matching([repeat.in_order() for repeat in overlap.repeats], 0.0, frozenset())
     splits, joins = _splits_and_joins(overlap, matching.pairs, alpha)
     excess = [(len(r.bins_a) - len(r.bins_b)) * r.length_bp**alpha for r in overlap.repeats]
     surplus_a = fsum(weight for weight in excess if weight > 0)
@@ -159,30 +162,13 @@ def _gap(overlap: Overlap, matching: Matching, alpha: float, cost: float) -> flo
 def _splits_and_joins(
     overlap: Overlap, pairs: Sequence[Sequence[Cell]], alpha: float
 ) -> tuple[float, float]:
-    lengths = (repeat.length_bp for repeat in overlap.repeats)
-    cells = _add_cells(overlap.cells_bp, zip(lengths, pairs, strict=True))
-    splits, joins = (fsum(cells[c] ** alpha for c in _minor_cells(cells, side)) for side in (0, 1))
+    cells = overlap.cells.plus(
+        (*cell, repeat.length_bp)
+        for repeat, matched in zip(overlap.repeats, pairs, strict=True)
+        for cell in matched
+    )
+    splits, joins = (float((cells.n_bp[minor] ** float(alpha)).sum()) for minor in cells.minor())
     return splits, joins
-
-
-def _minor_cells(cells_bp: Mapping[Cell, int], side: int) -> list[Cell]:
-    """Return the cells that a side's bins pay for: all but the largest of each, by name on ties."""
-    largest: dict[int, tuple[int, Cell]] = {}
-    for cell, size in cells_bp.items():
-        rival = largest.get(cell[side])
-        if rival is None or (-size, cell) < rival:
-            largest[cell[side]] = (-size, cell)
-    return [cell for cell in cells_bp if largest[cell[side]][1] != cell]
-
-
-def _add_cells(
-    cells_bp: Mapping[Cell, int], contigs: Iterable[tuple[int, Iterable[Cell]]]
-) -> dict[Cell, int]:
-    cells = dict(cells_bp)
-    for length, pairs in contigs:
-        for cell in pairs:
-            cells[cell] = cells.get(cell, 0) + length
-    return cells
 
 
 def _copies(bins_a: Bins, bins_b: Bins, lengths: Mapping[str, int]) -> dict[str, Repeat]:
@@ -216,10 +202,11 @@ def _errors(
                 errors.append(Error("extra", names[0][a], None, (name,), cost))
             elif b is not None:
                 errors.append(Error("missing", None, names[1][b], (name,), cost))
-    cells = {cell: sum(copies[c].length_bp for c in contigs[cell]) for cell in sorted(contigs)}
+    cells = Cells.of((*cell, copies[c].length_bp) for cell in contigs for c in contigs[cell])
+    sizes = list(cells.bp_by_cell().items())
     kinds: tuple[Kind, Kind] = ("split", "join")
-    for side, kind in enumerate(kinds):
-        for a, b in _minor_cells(cells, side):
-            cost = cells[a, b] ** alpha / divisor
+    for kind, minor in zip(kinds, cells.minor(), strict=True):
+        for (a, b), size in (sizes[index] for index in sorted(minor)):
+            cost = size**alpha / divisor
             errors.append(Error(kind, names[0][a], names[1][b], tuple(contigs[a, b]), cost))
     return tuple(sorted(errors, key=lambda error: -error.cost))

@@ -5,9 +5,10 @@ This module shrinks the problem, cuts it into independent pieces and shares the 
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
 from math import fsum
 from typing import NamedTuple
+
+from binstore.metrics.repeats import Bin, Cell, Repeat
 
 DEFAULT_BUDGET = 10.0
 MAX_BUDGET = 1_000_000
@@ -16,32 +17,7 @@ STEPS_PER_UNIT = 10**9
 SETUP_STEPS_PER_REPEAT = 150_000
 SETUP_STEPS_PER_CHOICE = 10_000
 
-Cell = tuple[int, int]  # A bin of A and a bin of B.
-Bin = tuple[int, int]  # A side (0 for A, 1 for B) and a bin of it.
 Homes = tuple[tuple[int, ...], tuple[int, ...]]  # A repeat without its length.
-
-
-class Repeat(NamedTuple):
-    """A contig's length and the bin of each of its copies, in ascending order."""
-
-    length_bp: int
-    bins_a: tuple[int, ...]
-    bins_b: tuple[int, ...]
-
-    def cells(self) -> Iterator[Cell]:
-        """Yield every cell in which copies could be matched."""
-        return product(dict.fromkeys(self.bins_a), dict.fromkeys(self.bins_b))
-
-    def in_order(self) -> list[Cell]:
-        """Match the first copy with the first, the second with the second, and so on."""
-        return list(zip(self.bins_a, self.bins_b, strict=False))
-
-    def has_choice(self) -> bool:
-        """Tell whether different matchings fill different cells."""
-        spare = len(self.bins_a) - len(self.bins_b)
-        forced_a = self.bins_a[0] == self.bins_a[-1] and spare >= 0
-        forced_b = self.bins_b[0] == self.bins_b[-1] and spare <= 0
-        return not (forced_a or forced_b)
 
 
 class Matching(NamedTuple):
@@ -56,8 +32,6 @@ def match_repeats(
     cells_bp: Mapping[Cell, int], repeats: Sequence[Repeat], alpha: float, budget: float
 ) -> Matching:
     """Match every repeat, given the cells that contigs with one copy on each side fill."""
-    if not any(repeat.has_choice() for repeat in repeats):
-        return Matching([repeat.in_order() for repeat in repeats], 0.0, frozenset())
     if alpha == 0:  # Lengths play no part, and a contig of length 0 counts like any other.
         cells_bp = dict.fromkeys(cells_bp, 1)
         repeats = [repeat._replace(length_bp=1) for repeat in repeats]

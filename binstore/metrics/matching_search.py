@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from binstore.metrics.matching import Bin, Cell, Repeat
+from binstore.metrics.repeats import Bin, Cell, Repeat
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]

@@ -1,17 +1,14 @@
 """The scores of plasmid binnings against their truth."""
 
 from binstore.metrics.clustering import harmonic_mean, ratio
-from binstore.metrics.matching import DEFAULT_BUDGET
-from binstore.scoring.pairs import SCORE_COLUMNS, store_dissimilarities
+from binstore.scoring.pairs import Pair, dissimilarity_scores
 from binstore.store import Record, Session
 
 
 def plasmid_scores(session: Session, settings: Record) -> dict[int, Record]:
     """Return the scores of each run in the table ``pair`` that has a truth."""
-    scores = {
-        comparison["binning_a"]: {name: comparison[name] for name in SCORE_COLUMNS}
-        for comparison in store_dissimilarities(session, settings, DEFAULT_BUDGET)
-    }
+    pairs = session.rows("SELECT a, b, sample_id FROM pair WHERE b != 0 ORDER BY sample_id, a")
+    scores = dissimilarity_scores(session, [Pair(*ids) for ids in pairs], settings)
     for unit in ("bp", "seq"):
         sums = f"a, coalesce(sum(largest_{unit}), 0) AS best, sum(size_{unit}) AS size"
         for binning_id, *counts in session.rows(

@@ -8,7 +8,7 @@ import binstore
 from benchmarks.repeat_rich import repeat_rich_pair
 from binstore.demo.plasmids import write_benchmark, write_bins
 from binstore.metrics.dissimilarity import dissimilarity
-from binstore.scoring import pairs, plasmid
+from binstore.scoring import pairs, pairs_measure
 from binstore.scoring.pairs import SCORE_COLUMNS
 from tests.metrics.test_dissimilarity import small_case
 from tests.support.basics import read_tsv, records, rows, table
@@ -121,7 +121,7 @@ def test_empty_sides_score_as_defined(db, tmp_path):
 def test_a_larger_budget_proves_what_a_small_one_left_open(db, tmp_path, cli, monkeypatch):
     pair = repeat_rich_pair(seed=2, n_repeats=20)
     exact = dissimilarity(*pair).dissimilarity
-    monkeypatch.setattr(plasmid, "DEFAULT_BUDGET", 0)
+    monkeypatch.setattr(pairs, "DEFAULT_BUDGET", 0)
     ingest_pairs(db, tmp_path, [pair])
     result = cli("compare", "--budget", 0)
     assert "unproven" in result.stdout and "binstore compare --budget 10" in result.stderr
@@ -142,7 +142,7 @@ def test_worker_processes_give_the_same_results(tmp_path, monkeypatch):
     write_benchmark(tmp_path / "in", seed=1, n_isolates=3)
     found = []
     for seconds_alone in (60, 0):
-        monkeypatch.setattr(pairs, "_SECONDS_ALONE", seconds_alone)
+        monkeypatch.setattr(pairs_measure, "_SECONDS_ALONE", seconds_alone)
         db = binstore.connect(tmp_path / f"{seconds_alone}.duckdb", threads=2)
         db.ingest("d", "in/{sample}/{run}_bins.tsv", truth="in/{sample}/truth.tsv")
         db.compare()
