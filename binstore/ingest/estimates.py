@@ -21,20 +21,26 @@ def attach_estimates(
         with gathering(errors):
             attached.append(Attachment("quality", file.path, named_run(runs, file)))
     owners = [(path, run.binning_id) for _, path, run in attached]
-    bins: dict[int, dict[str, int]] = defaultdict(dict)
-    for binning_id, bin_id, name in session.rows(
-        """SELECT binning_id, bin_id, bin FROM _store.bin
+    bins: dict[int, dict[str, str]] = defaultdict(dict)
+    for binning_id, name in session.rows(
+        """SELECT binning_id, bin FROM _store.bin
         WHERE binning_id IN (SELECT unnest($ids::INTEGER[]))""",
         ids=[binning_id for _, binning_id in owners],
     ):
-        bins[binning_id][bin_name(name)] = bin_id
-    found: dict[tuple[int, int], list[float]] = {}
+        bins[binning_id][bin_name(name)] = name
+    found: dict[tuple[int, str], list[float]] = {}
     for path, binning_id in owners:
         with gathering(errors):
             estimates, known = read_estimates(path), bins[binning_id]
             compare_names(path, "bin", [estimate.bin for estimate in estimates], known)
             found |= {(binning_id, known[name]): rest for name, *rest in estimates if name in known}
-    columns = "binning_id", "bin_id", "estimated_completeness", "estimated_contamination"
+    columns = "binning_id", "bin", "estimated_completeness", "estimated_contamination"
     records = [dict(zip(columns, [*key, *values], strict=True)) for key, values in found.items()]
-    session.update("_store.bin", columns[:2], records)
+    ids = [binning_id for _, binning_id in owners]
+    for table in ("bin_estimate", "bin_report"):
+        session.run(
+            f"DELETE FROM _store.{table} WHERE binning_id IN (SELECT unnest($ids::INT[]))", ids=ids
+        )
+    session.insert("_store.bin_estimate", [record | {"program": "other"} for record in records])
+    session.insert("_store.bin_report", [{"binning_id": key, "program": "other"} for key in ids])
     return attached

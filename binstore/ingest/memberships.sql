@@ -1,9 +1,8 @@
 -- Store the bins, and the rows of `linked` with repeats folded.
 
 INSERT INTO _store.bin BY NAME
-SELECT binning_id, bin_id, bin, taxon, estimated_completeness, estimated_contamination
+SELECT binning_id, bin_id, bin, taxon
 FROM label
-LEFT JOIN estimate USING (binning_id, bin)
 WHERE is_bin
 ORDER BY binning_id, bin_id;
 

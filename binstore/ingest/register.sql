@@ -17,13 +17,6 @@ LEFT JOIN _store.binning AS same
     ON same.binning_id = old.binning_id AND same.source_sha256 = new.source_sha256
 ORDER BY new.binning_id;
 
-CREATE OR REPLACE TEMP TABLE estimate AS
-SELECT new.binning_id, bin, estimated_completeness, estimated_contamination
-FROM arriving AS new
-JOIN _store.binning AS old USING (sample_id, role, run, source_sha256)
-JOIN _store.bin ON bin.binning_id = old.binning_id
-WHERE estimated_completeness IS NOT NULL;
-
 WITH replaced AS (FROM _store.binning SEMI JOIN arriving USING (sample_id, role, run)),
 
 -- What was read from one file in one way shares a fingerprint.

@@ -62,16 +62,12 @@ CREATE TABLE _store.bin (
     binning_id INTEGER NOT NULL,
     bin_id INTEGER NOT NULL,
     bin VARCHAR NOT NULL,
-    taxon VARCHAR,
-    estimated_completeness DOUBLE,
-    estimated_contamination DOUBLE
+    taxon VARCHAR
 );
 COMMENT ON TABLE _store.bin IS 'One row per bin of a binning. The bins of a truth are its genomes.';
 COMMENT ON COLUMN _store.bin.bin_id IS 'Number of the bin in its binning, rising in byte order of the names.';
 COMMENT ON COLUMN _store.bin.bin IS 'Name of the bin.';
 COMMENT ON COLUMN _store.bin.taxon IS 'The taxon that the file gives all contigs of the bin.';
-COMMENT ON COLUMN _store.bin.estimated_completeness IS 'Completeness according to CheckM or CheckM2, 0 to 1.';
-COMMENT ON COLUMN _store.bin.estimated_contamination IS 'Contamination according to CheckM or CheckM2, as a fraction.';
 
 CREATE TABLE _store.genome_info (
     dataset VARCHAR NOT NULL,

@@ -29,7 +29,11 @@ CREATE TABLE _store.scoring (
     drop_smallest DOUBLE NOT NULL DEFAULT 0,
     excluded_genomes VARCHAR[] NOT NULL DEFAULT [],
     selected_genomes VARCHAR[],
-    truth_rank VARCHAR
+    truth_rank VARCHAR,
+    high_quality_limits VARCHAR NOT NULL DEFAULT '>90,<5',
+    medium_quality_limits VARCHAR NOT NULL DEFAULT '>50,<10',
+    estimates_from VARCHAR,
+    require_gunc BOOLEAN NOT NULL DEFAULT false
 );
 COMMENT ON TABLE _store.scoring IS 'One row per named set of settings. A row without a dataset is for all others, present and future.';
 COMMENT ON COLUMN _store.scoring.scoring IS 'Name of the scoring: a set of settings.';
@@ -39,6 +43,10 @@ COMMENT ON COLUMN _store.scoring.drop_smallest IS 'Percentage of the binned bp w
 COMMENT ON COLUMN _store.scoring.excluded_genomes IS 'Genomes that leave the CAMI scores, with the bins that they lead.';
 COMMENT ON COLUMN _store.scoring.selected_genomes IS 'If not NULL, all other genomes are excluded.';
 COMMENT ON COLUMN _store.scoring.truth_rank IS 'If not NULL, the genomes of one taxon at this rank count as one.';
+COMMENT ON COLUMN _store.scoring.high_quality_limits IS 'Estimated completeness and contamination of a high-quality MAG, in percent.';
+COMMENT ON COLUMN _store.scoring.medium_quality_limits IS 'The same for a medium-quality MAG.';
+COMMENT ON COLUMN _store.scoring.estimates_from IS 'The program whose estimates count; NULL for the one that covers most runs.';
+COMMENT ON COLUMN _store.scoring.require_gunc IS 'A good MAG must also pass GUNC.';
 
 INSERT INTO _store.scoring (scoring) VALUES ('default');
 

@@ -46,14 +46,6 @@ FROM other._store.binning AS theirs
 JOIN binning_map ON old_id = theirs.binning_id
 WHERE ours.binning_id = new_id AND NOT is_new;
 
-UPDATE _store.bin AS ours
-SET estimated_completeness = theirs.estimated_completeness,
-    estimated_contamination = theirs.estimated_contamination
-FROM other._store.bin AS theirs
-JOIN binning_map ON old_id = theirs.binning_id
-WHERE ours.binning_id = new_id AND NOT is_new AND ours.bin = theirs.bin
-    AND ours.estimated_completeness IS NULL AND theirs.estimated_completeness IS NOT NULL;
-
 -- Where their search for a matching went further, make way for its result.
 CREATE OR REPLACE TEMP TABLE bettered AS
 SELECT ours.scoring, ours.binning_a, ours.binning_b, b.role
