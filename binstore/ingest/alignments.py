@@ -13,9 +13,9 @@ from binstore.formats.catalog import Format
 from binstore.formats.chunks import Chunk, Layout
 from binstore.formats.hits import Hit, read_hits
 from binstore.formats.readers import read_contigs
+from binstore.ingest.discover.patterns import expand
+from binstore.ingest.discover.run_names import run_name
 from binstore.ingest.load import Ingested, load
-from binstore.ingest.patterns import expand
-from binstore.ingest.run_names import run_name
 from binstore.ingest.sources import Source
 from binstore.log import note
 from binstore.ranking.refresh import refresh

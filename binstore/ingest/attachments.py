@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from binstore.errors import BinstoreError, InputError, examples, gathering
-from binstore.ingest.patterns import expand, split_label
-from binstore.ingest.run_names import names_run, run_name
+from binstore.ingest.discover.patterns import expand, split_label
+from binstore.ingest.discover.run_names import names_run, run_name
 from binstore.store import Session
 
 

@@ -12,8 +12,8 @@ from binstore.formats.catalog import Format, named_in
 from binstore.formats.chunks import Chunk
 from binstore.formats.delimited import read_records
 from binstore.formats.text import sha256, unreadable
-from binstore.ingest.patterns import Match, expand, fill, is_pattern, split_label
-from binstore.ingest.run_names import names_run, run_name
+from binstore.ingest.discover.patterns import Match, expand, fill, is_pattern, split_label
+from binstore.ingest.discover.run_names import names_run, run_name
 
 Naming = Literal["typed", "pattern", "file"]
 

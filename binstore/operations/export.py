@@ -17,7 +17,7 @@ from binstore.errors import BinstoreError, require_known
 from binstore.formats.catalog import COMPRESSED
 from binstore.formats.drafts import replacing
 from binstore.formats.table import PLASMID_TAG
-from binstore.ingest.patterns import fill
+from binstore.ingest.discover.patterns import fill
 from binstore.sql.query import FILE_FORMATS, save
 from binstore.store import Record, Session, Store
 from binstore.store.session import identifier, literal

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from binstore.formats.catalog import COMPRESSED
 from binstore.formats.folder import has_sequence_suffix
-from binstore.ingest.patterns import fill, is_pattern
+from binstore.ingest.discover.patterns import fill, is_pattern
 
 _EXTENSION = re.compile(rf"(\.[A-Za-z]{{2,7}})??{COMPRESSED}$")
 
