@@ -1,16 +1,17 @@
 """The formats of memberships and lengths, declared as data.
 
 A column gives one of these fields: contig, bin, length, start and end (for a length), taxon,
-a rank, coverage and gc. Column names are written in lower case, without punctuation.
+a rank, coverage, gc, copies, sample, assembly and run. Column names are written in lower case,
+without punctuation. A new format is an entry in FORMATS, and perhaps a rule in rewrites.py.
 """
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import repeat
 
-Row = dict[str, str]
-MAX_COPIES = 1000
+from binstore.formats import rewrites
+from binstore.formats.rewrites import LINEAGE_RANKS, Row
+from binstore.formats.text import COMPRESSIONS
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,75 +36,42 @@ class Format:
     """Labels that are no bin for this tool, besides those that are no bin for any."""
     kind: str | None = None
     rewrite: Callable[[Row], Iterator[Row]] | None = None
-    """Turns a row into memberships, which may also name their sample and run."""
-
-
-def _mob_recon(row: Row) -> Iterator[Row]:
-    contig = row["contig"].removeprefix(row.get("file", "") + "|")
-    yield {
-        # Older releases join the description to the name.
-        "contig": re.sub(r"[_|]length=\d+.*", "", contig),
-        "bin": row["bin"] if row.get("molecule", "plasmid").lower() == "plasmid" else "",
-        "length": row.get("length", ""),
-    }
-
-
-def _plasbin_flow(row: Row) -> Iterator[Row]:
-    # Older releases double some tabs, so the contigs may be in any later column.
-    for item in row["last"].split(","):
-        contig, _, multiplicity = item.strip().rpartition(":")
-        if float(multiplicity) >= 1:
-            yield {"contig": contig, "bin": row["bin"]}
-
-
-def _hyasp(row: Row) -> Iterator[Row]:
-    links = (re.sub(r"[+-]$", "", link.strip()) for link in row["contig"].split(","))
-    return ({"contig": contig, "bin": row["bin"]} for contig in dict.fromkeys(links))
-
-
-def _with_copies(row: Row) -> Iterator[Row]:
-    copies = int(row.get("copies") or 1)
-    if not 1 <= copies <= MAX_COPIES:
-        raise ValueError(copies)
-    return repeat(row, copies)
-
-
-LINEAGE_RANKS = ("domain", "phylum", "class", "order", "family", "genus", "species")
-
-
-def _ranks_in_columns(row: Row) -> Iterator[Row]:
-    if "species" not in row:
-        raise KeyError("species")
-    lineage = ";".join(f"{rank[0]}__{row[rank]}" for rank in LINEAGE_RANKS if rank in row)
-    yield {**row, "bin": lineage}
+    """Turns a row into memberships."""
 
 
 CONTIG_NAMES = (
     "contig contigid contigname sequenceid sequencename sequence seqid seqname seq "
-    "scaffold scaffoldid scaffoldname read readid readname rname node"
+    "scaffold scaffoldid scaffoldname read readid readname rname node id"
 )
 BIN_NAMES = (
     "bin binid binname binnum cluster clusterid clustername mag magid "
     "genome genomeid genomename group label"
 )
-LENGTH_NAMES = "length len contiglen contiglength lengthbp seqlen seqlength size"
+LENGTH_NAMES = "length len contiglen contiglength lengthbp seqlen seqlength size querylength"
 TAXON_NAMES = (
     "taxid taxonid taxonomyid ncbitaxid lineage classification gtdbtaxonomy taxonomy taxon"
 )
 _DETAILS = {"length": LENGTH_NAMES, "taxon": TAXON_NAMES}
 _TRUE = {"genome": "genome genomeid genomename"}  # Beside a bin, it is the one for a truth.
 _CONTIG_BIN = ("contig", "bin")
+_SAMPLE, _RUN = {"sample": "sample sampleid samplename"}, {"run": "run binner tool"}
+_ANY_RANK = "|".join(LINEAGE_RANKS)
+_OWNERS = _SAMPLE | _RUN
+_COVERAGE = {"coverage": "coverage cov depth meandepth abundance"}
 
 CAMI = Format("cami", {"contig": "sequenceid"}, {"bin": "binid", **_DETAILS})
 TABLE = Format("table", {"contig": CONTIG_NAMES, "bin": BIN_NAMES}, _DETAILS | _TRUE)
-_SAMPLE, _RUN = {"sample": "sample sampleid samplename"}, {"run": "run binner tool"}
-TAXA = Format("taxa", {"contig": f"{CONTIG_NAMES} usergenome", "taxon": TAXON_NAMES}, _DETAILS)
+CONTIG_LISTS = Format("contig-lists", rewrite=rewrites.contig_list)
+TAXA = Format(
+    "taxa", {"contig": f"{CONTIG_NAMES} usergenome", "taxon": TAXON_NAMES}, _DETAILS | _OWNERS
+)
 LENGTHS = Format(
     "lengths",
-    {"contig": f"{CONTIG_NAMES} name id", "length": LENGTH_NAMES},
-    {"coverage": "coverage cov depth meandepth"},
+    {"contig": f"{CONTIG_NAMES} name", "length": LENGTH_NAMES},
+    _COVERAGE,
     order=("contig", "length"),
 )
+COVERAGE = Format("coverage", {"contig": f"{CONTIG_NAMES} name", **_COVERAGE})
 FASTA = Format("fasta")
 GFA = Format("gfa")
 HYASP_FASTA = Format("hyasp-fasta", file_name=r"^putative_plasmid_contigs\.fasta", kind="plasmid")
@@ -126,7 +94,6 @@ FORMATS = [
         "nf-core",
         {"sample": "assemblyid", "contig": "contigid", "run": "binner", "bin": "binid"},
         file_name=r"contig_to_bin_map\.tsv",
-        rewrite=_with_copies,
     ),
     Format(
         "mob-recon",
@@ -135,14 +102,14 @@ FORMATS = [
         file_name=r"contig_report\.txt",
         unbinned=("-",),
         kind="plasmid",
-        rewrite=_mob_recon,
+        rewrite=rewrites.mob_recon,
     ),
     Format(
         "mob-recon-2",
         {"file": "fileid", "bin": "clusterid", "contig": "contigid"},
         {"length": "contiglength"},
         kind="plasmid",
-        rewrite=_mob_recon,
+        rewrite=rewrites.mob_recon,
     ),
     Format(
         "gplas",
@@ -155,7 +122,7 @@ FORMATS = [
         "plasbin-flow",
         {"bin": "plsid", "flow": "flow"},
         kind="plasmid",
-        rewrite=_plasbin_flow,
+        rewrite=rewrites.plasbin_flow,
     ),
     Format(
         "hyasp",
@@ -163,21 +130,20 @@ FORMATS = [
         first_row=r"plasmid_\d+; ?[^;]+[+-]$",
         separator=";",
         kind="plasmid",
-        rewrite=_hyasp,
+        rewrite=rewrites.hyasp,
     ),
     *(
         Format(
             "long-table",
             {**TABLE.columns, **one},
             {**TABLE.optional, **other, "copies": "copies"},
-            rewrite=_with_copies,
         )
-        for one, other in [(_SAMPLE, _RUN), (_RUN, {})]
+        for one, other in [(_SAMPLE, _RUN | {"assembly": "assembly"}), (_RUN, {})]
     ),
     Format(
         "plaseval",
         {"bin": "plasmid", "contig": "contig"},
-        {"length": LENGTH_NAMES},
+        {"length": LENGTH_NAMES, **_OWNERS},
         order=("bin", "contig", "length"),
         kind="plasmid",
     ),
@@ -211,9 +177,9 @@ FORMATS = [
     Format(
         "ranks",
         {"contig": CONTIG_NAMES, "genus": "genus", "species": "species"},
-        {rank: rank for rank in LINEAGE_RANKS}
-        | {"domain": "domain superkingdom kingdom", "length": LENGTH_NAMES},
-        rewrite=_ranks_in_columns,
+        {rank: rank for rank in (*LINEAGE_RANKS, "kingdom")}
+        | {"domain": "domain superkingdom", "length": LENGTH_NAMES, **_OWNERS},
+        rewrite=rewrites.ranks_in_columns,
     ),
     Format(
         "kraken2",
@@ -223,10 +189,15 @@ FORMATS = [
         ballast=r"(?m)\t(?:\d+\|\d+(?:\t[^\t\n]*+)?|(?:\d+|A|\|):[^\t\n]*+)\t*$",
     ),
     Format(
+        "mmseqs2",
+        order=("contig", "taxon", *[""] * 8),
+        first_row=rf"[^\t]+\t\d+\t(no rank|clade|strain|\w*(kingdom|{_ANY_RANK}))\t\D",
+    ),
+    Format(
         "taxaassign",
         order=("contig", *LINEAGE_RANKS[1:]),
         first_row=r"[^\t]+(\t[A-Za-z_'\[][^\t]*){6}$",
-        rewrite=_ranks_in_columns,
+        rewrite=rewrites.ranks_in_columns,
     ),
     Format(
         "depth",
@@ -234,10 +205,12 @@ FORMATS = [
     ),
     Format("fai", order=("contig", "length", "", "", "", ""), first_row=r"\S+(\t\d+){4,5}$"),
     LENGTHS,
+    COVERAGE,
 ]
 
-BY_NAME = {known.name: known for known in [CAMI, *FORMATS, FASTA, HYASP_FASTA, GFA]}
-
+BY_NAME = {known.name: known for known in [CAMI, *FORMATS, CONTIG_LISTS, FASTA, HYASP_FASTA, GFA]}
+TITLES = {name for known in FORMATS for names in known.columns.values() for name in names.split()}
+"""The column names by which some format is recognised."""
 
 _BARE = {
     known: re.compile(known.file_name, re.IGNORECASE)
@@ -255,12 +228,12 @@ def named_in(*names: str | None) -> Format:
     return TABLE
 
 
-COMPRESSED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?"
+COMPRESSED = rf"(?:\.(?:bgz|{'|'.join(COMPRESSIONS)}))?"
 SEQUENCE_SUFFIX = rf"\.(?:fa|fasta|fna|fas|fsa|mfa|ffn|fq|fastq){COMPRESSED}"
 
 NO_BIN = (
     r"(?i)^(-1(\.0)?|chromosome|chromosomal|unclassified|noise|no[ _]?bin|not[ _]?binned)?$"
-    rf"|^chromosome{SEQUENCE_SUFFIX}$|^unbinned[._-]|DASToolUnbinned"
+    rf"|(^|\.)chromosome{SEQUENCE_SUFFIX}$|^unbinned[._-]|DASToolUnbinned"
     r"|^([^;]*[._-])?(unbinned(_contigs)?|unassigned|unclustered|noclass|tooshort|lowdepth)"
     rf"(\.(\d+|pooled|remaining))?({SEQUENCE_SUFFIX})?$"
 )

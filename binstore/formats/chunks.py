@@ -20,6 +20,22 @@ class Layout(NamedTuple):
     """(contig, bin) from the top of the file, to check against the sample's known contigs."""
     guessed: bool = False
     """Nothing in the file says which column is which, so they may be the other way round."""
+    assembly: str | None = None
+
+
+class Header(NamedTuple):
+    """What the first lines of a table say about the rest."""
+
+    layout: Layout
+    separator: str
+    n_lines: int
+    """Lines before the first row."""
+    repeated: str = ""
+    """The header line, which recurs in tables that were joined with cat."""
+    runs: Sequence[str] = ()
+    """The run of each bin column, if there are several."""
+    is_assumed: bool = False
+    """Neither titles nor the user say what the columns hold."""
 
 
 class Chunk(NamedTuple):

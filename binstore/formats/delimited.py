@@ -4,10 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from binstore.errors import InputError, examples
-from binstore.formats.text import MAX_TABLE_LINE, Block, small_file
+from binstore.errors import InputError, counted, examples
+from binstore.formats.text import MAX_SEQUENCE_LINE, MAX_TABLE_LINE, Block, blocks, small_file
+from binstore.log import note
 
 HEAD_LINES = 200
 """How many lines decide the separator, the header and the order of the columns."""
@@ -15,12 +17,60 @@ HEAD_LINES = 200
 _SEPARATORS = "\t,;| "
 _STRAY_SPACES = re.compile(r"(?<! ) ++(?=[\t\n])|(?<![^\t\n]) +")
 _NOT_NAME = re.compile(r"[^a-z0-9%]")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
+_COMMENT = re.compile(r'^"?#.*', re.MULTILINE)
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_LINE))
 
 
 def head(text: str) -> list[str]:
     return text.split("\n", HEAD_LINES)[:-1]
+
+
+def top_lines(path: Path) -> list[str]:
+    with closing(blocks(path, MAX_SEQUENCE_LINE)) as content:
+        return head(next((block.text for block in content), ""))
+
+
+def is_row(line: str) -> bool:
+    """Say whether a line is neither blank nor a comment."""
+    return bool(line.strip(_SEPARATORS)) and not _COMMENT.match(line)
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+class Comments:
+    """Takes the lines that start with # out of a table, and tells of those that may be rows."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._n_doubtful = 0
+        self._example = ""
+
+    def is_comment(self, cells: Sequence[str], fields: Sequence[str]) -> bool:
+        """Judge a line that starts with #. A bin or a run may well be called #1."""
+        is_whole = len(cells) >= len(fields) > 1 and bool(re.match(r"#\S", cells[0]))
+        if is_whole and cells[0][1].isdecimal() and fields[0] != "contig":
+            return False
+        if is_whole and any(map(str.isdecimal, "".join(cells))):  # Titles seldom have digits.
+            self._n_doubtful += 1
+            self._example = self._example or " ".join(cells)
+        return True
+
+    def remove(self, block: Block, separator: str, fields: Sequence[str]) -> Block:
+        def kept(line: re.Match[str]) -> str:
+            return "" if self.is_comment(split(line[0], separator) or ["#"], fields) else line[0]
+
+        return block._replace(text=_COMMENT.sub(kept, block.text)) if "#" in block.text else block
+
+    def report(self) -> None:
+        if self._n_doubtful:
+            note(
+                f"{self._path}: skipped as comments {counted(self._n_doubtful, 'row')} such as "
+                f"{examples([self._example])}. To keep them, put another column first."
+            )
 
 
 def separators(lines: Sequence[str]) -> list[str]:
@@ -110,12 +160,20 @@ def read_records(
             # A title may well hold the right words, but not among spaces of rows without any.
             is_prose = separator == " " and separators(lines[index:][:HEAD_LINES])[0] != " "
             if found.keys() >= required.keys() and not is_prose:
-                for field, place in found.items():
-                    titles[place] = field
+                titles = _field_titles(titles, found, {*required, *(optional or {})})
                 return list(_records(path, titles, lines, index + 1, separator))
     wanted = [accepted.split()[0] for accepted in required.values()]
     cause = f"no header line has the columns {examples(wanted, 9)}"
     raise InputError(path, 1, cause, "Check that this is the file you meant, or add the header.")
+
+
+def _field_titles(titles: list[str], found: Mapping[str, int], fields: set[str]) -> list[str]:
+    """Title the columns after their fields. No other column may pass for a field by its name."""
+    by_place = {place: field for field, place in found.items()}
+    return [
+        by_place.get(place) or (f"{title} (column {place + 1})" if title in fields else title)
+        for place, title in enumerate(titles)
+    ]
 
 
 def _records(
@@ -129,14 +187,17 @@ def _records(
         for line in lines[header_line:]
     )
     reader = csv.reader(body, delimiter=separator, skipinitialspace=separator != "\t", strict=True)
+    comments = Comments(path)
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
+            if not any(cells) or (cells[0].startswith("#") and comments.is_comment(cells, titles)):
+                continue
             if any(cells[len(titles) :]):
                 raise csv.Error("the row has more fields than the header")
-            if any(cells) and not cells[0].startswith("#"):
-                fields = zip(titles, [*cells, *[""] * len(titles)], strict=False)
-                yield header_line + reader.line_num, {key: cell for key, cell in fields if key}
+            fields = zip(titles, [*cells, *[""] * len(titles)], strict=False)
+            yield header_line + reader.line_num, {key: cell for key, cell in fields if key}
     except csv.Error as error:
         fix = "Put a field that holds the separator in quotes, and close every quote."
         raise InputError(path, header_line + reader.line_num, str(error), fix) from error
+    comments.report()

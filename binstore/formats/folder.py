@@ -9,7 +9,11 @@ from binstore.formats.catalog import BY_NAME, COMPRESSED, NO_BIN, SEQUENCE_SUFFI
 
 _SEQUENCES = re.compile(rf"{SEQUENCE_SUFFIX}$", re.IGNORECASE)
 _NAME_LIST = re.compile(rf"(\.list|(?<=\.)\d+){COMPRESSED}$")  # CLAME, and MetaBAT's --onlyLabel
-_BY_PRODUCT = re.compile(r"\.(marker\.fasta|marker|seed|abund\w*|log|summary|exclude)$|BinInfo")
+_BY_PRODUCT = re.compile(
+    r"\.(marker\.fasta|marker|seed|abund\w*|log|summary|exclude)$|Bin(Info|Members)"
+)
+_GENES = re.compile(rf"\.ffn{COMPRESSED}$", re.IGNORECASE)
+_HIDDEN = re.compile(r"\.(?!\d+(\.|$))")  # Given a folder as its prefix, MetaBAT writes .1.fa.
 _PLASMID_RESULT = "|".join(
     known.file_name for known in BY_NAME.values() if known.kind == "plasmid" and known.file_name
 )
@@ -22,28 +26,34 @@ def has_sequence_suffix(path: Path) -> bool:
 def bin_name(file_name: str) -> str:
     """Name a bin after its file.
 
-    >>> bin_name("out.001.fasta.gz"), bin_name("bin.7"), bin_name("reads_0.list")
-    ('out.001', 'bin.7', 'reads_0')
+    >>> bin_name("out.001.fasta.gz"), bin_name("bin.7"), bin_name("reads_0.list"), bin_name(".1.fa")
+    ('out.001', 'bin.7', 'reads_0', '1')
     """
-    return _SEQUENCES.sub("", file_name).removesuffix(".list")
+    return _SEQUENCES.sub("", file_name).removesuffix(".list").removeprefix(".")
 
 
 def is_bin(path: Path) -> bool:
-    return not re.search(NO_BIN, bin_name(path.name)) and not _BY_PRODUCT.search(path.name)
+    is_no_bin = any(re.search(NO_BIN, name) for name in (path.name, bin_name(path.name)))
+    return not (is_no_bin or _BY_PRODUCT.search(path.name))
 
 
 def result_files(folder: Path, entries: Sequence[Path]) -> tuple[list[Path], bool]:
     """Pick a folder's result, and say whether it is a file per bin. It may well be empty."""
+    entries = [path for path in entries if not _HIDDEN.match(path.name)]
     # A plasmid binner's FASTA files would not tell that they are plasmids; its report does.
     reports = [path for path in entries if re.search(_PLASMID_RESULT, path.name)]
     if len(reports) == 1:
         return reports, False
     candidates = [path for path in entries if is_bin(path)]
-    bins = [path for path in candidates if has_sequence_suffix(path)] or _name_lists(candidates)
+    bins = _sequence_files(candidates) or _name_lists(candidates)
+    members = [path for path in entries if "BinMembers" in path.name]
+    if not bins and len(members) == 1:  # MetaBAT found no bin, or was told to write none.
+        return members, False
     # A tool's top folder may well hold the assembly, beside the result.
     likelier = [path for path in candidates if _outweighs(path, len(bins))]
-    if len(reports) > 1 or likelier or (candidates and not bins):
-        inside = sorted(reports or likelier or candidates, key=lambda path: "bin" not in path.name)
+    if len(reports) > 1 or likelier or ((candidates or members) and not bins):
+        others = reports or likelier or candidates or members
+        inside = sorted(others, key=lambda path: "bin" not in path.name)
         raise InputError(
             folder,
             None,
@@ -52,6 +62,12 @@ def result_files(folder: Path, entries: Sequence[Path]) -> tuple[list[Path], boo
             "If the tool found no bin, give an empty file.",
         )
     return bins, True
+
+
+def _sequence_files(paths: Sequence[Path]) -> list[Path]:
+    """Pick files of sequences, but not the genes that lie beside the bins."""
+    files = [path for path in paths if has_sequence_suffix(path)]
+    return [path for path in files if not _GENES.search(path.name)] or files
 
 
 def _name_lists(paths: Sequence[Path]) -> list[Path]:

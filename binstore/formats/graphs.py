@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -13,9 +12,9 @@ from binstore.formats.delimited import (
     as_tabs,
     column_name,
     find_columns,
-    head,
     separators,
     split,
+    top_lines,
 )
 from binstore.formats.header import fields_of
 from binstore.formats.text import MAX_SEQUENCE_LINE, blocks, numbered_lines
@@ -34,9 +33,7 @@ def first_lines(path: Path) -> list[str]:
         raise InputError(
             path, None, "this is not a regular file", "Give a file, not a pipe or folder."
         )
-    with closing(blocks(path, MAX_SEQUENCE_LINE)) as content:
-        lines = head(next((block.text for block in content), ""))
-    return [line for line in lines if line.strip(" \t,;") and line[0] not in "#;"]
+    return [line for line in top_lines(path) if line.strip(" \t,;") and line[0] not in "#;"]
 
 
 def read_edges(path: Path, overlap_bp: int) -> Edges:

@@ -28,19 +28,21 @@ def orient(rows: Sequence[tuple[str, str]], known: Collection[str]) -> Orientati
     is_swapped = right > left
     contigs = columns[is_swapped]
     labels = Counter(row[not is_swapped] for row in rows)
-    # Only in a table of otherwise known contigs is a stranger in a bin of its own no contig.
+    # Only in a table of otherwise known contigs is an unknown name in its own bin no contig.
     n_titles = next((n for n, contig in enumerate(contigs) if contig in known), 0)
     leading = [(row[is_swapped], row[not is_swapped]) for row in rows[:n_titles]]
     stand_out = n_titles <= min(2, len(rows) / 3) and all(
         contig in known for contig in contigs[n_titles:]
     )
-    are_titles = all(labels[label] == 1 and not _same_shape(name, known) for name, label in leading)
+    are_titles = all(
+        labels[label] == 1 and shape(name) not in map(shape, known) for name, label in leading
+    )
     return Orientation(is_swapped, leading if stand_out and are_titles else [])
 
 
-def _same_shape(name: str, known: Collection[str]) -> bool:
-    """Say whether a name is a known one but for its numbers."""
-    return re.sub(r"\d+", "0", first_word(name)) in {re.sub(r"\d+", "0", other) for other in known}
+def shape(name: str) -> str:
+    """Return a name but for its numbers."""
+    return re.sub(r"\d+", "0", first_word(name))
 
 
 def first_word(name: str) -> str:

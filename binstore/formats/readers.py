@@ -1,42 +1,43 @@
 """Choosing the reader for a file, by its content."""
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
 from binstore.errors import InputError
 from binstore.formats.catalog import FASTA, GFA, HYASP_FASTA, Format
 from binstore.formats.chunks import Chunk, Layout
+from binstore.formats.columns import Columns
 from binstore.formats.folder import bin_name, has_sequence_suffix
 from binstore.formats.sequences import Record, gc_share, read_segments, read_sequences
+from binstore.formats.sniffing import sniff
 from binstore.formats.table import read_table
-from binstore.formats.text import MAX_SEQUENCE_LINE, blocks, numbered_lines
+from binstore.formats.text import numbered_lines
 
-_STARTS = {
-    FASTA: re.compile(r"\s*(?:>.*\n\s*(?:[A-Za-z*.-]+ *\n|>|$)|@.*\n.*\n\+)"),
-    GFA: re.compile(r"(?:#.*\n)*(?:H\t[A-Za-z]{2}:|S\t\S+\t[A-Za-z*]+\s)"),
-}
 _HYASP_HEADER = re.compile(r"(\S+)\|\d+_(plasmid_\d+)")
+_GPLAS_HEADER = re.compile(r"S\S+_[A-Za-z]{2}:[ifZ]:")  # A segment, and its tags in the graph
 _ROWS_PER_CHUNK = 50_000
 
 
-def read_binning(path: Path, needs: str, forced: Format | None) -> Iterator[Chunk]:
+def read_binning(
+    path: Path, needs: str, forced: Format | None, columns: Columns | None = None
+) -> Iterator[Chunk]:
     """Read one file of memberships. ``needs`` is the field that holds the bins."""
-    known = _sniff(path)
+    known = sniff(path)
     if known is GFA:
         raise InputError(path, 1, "an assembly graph is not a binning", "Give it as --contigs.")
     if needs == "bin" and (forced is HYASP_FASTA or known or has_sequence_suffix(path)):
         return _hyasp_contigs(path)
-    return read_table(path, needs, forced)
+    return read_table(path, needs, forced, columns)
 
 
-def read_contigs(path: Path) -> Iterator[Chunk]:
+def read_contigs(path: Path, columns: Columns | None = None) -> Iterator[Chunk]:
     """Read the contigs of an assembly, with their lengths and what else the file gives."""
-    known = _sniff(path)
+    known = sniff(path)
     if known is None:
-        return map(_without_bins, read_table(path, "length"))
+        return map(_without_bins, read_table(path, "length", columns=columns))
     records = read_segments(path) if known is GFA else ((r, "") for r in read_sequences(path))
     rows = (
         (r.line, f"{r.header}\t{r.length}\t{depth}\t{_or_blank(gc_share(r.text))}")
@@ -47,7 +48,7 @@ def read_contigs(path: Path) -> Iterator[Chunk]:
 
 def _without_bins(chunk: Chunk) -> Chunk:
     fields = tuple("" if field == "bin" else field for field in chunk.layout.fields)
-    return chunk._replace(layout=Layout(chunk.layout.format, fields, chunk.layout.sample))
+    return chunk._replace(layout=chunk.layout._replace(fields=fields, first_rows=(), unbinned=()))
 
 
 def read_bins(folder: Path, paths: Sequence[Path]) -> Iterator[Chunk]:
@@ -59,8 +60,9 @@ def read_bins(folder: Path, paths: Sequence[Path]) -> Iterator[Chunk]:
         name = " ".join(bin_name(path.name).split())
         if seen.setdefault(name, path) != path:
             cause = f"this file and {seen[name]} are both bin {name!r}"
-            raise InputError(path, None, cause, "Move one of them away, or give them as two runs.")
-        if has_sequence_suffix(path) or (".list" not in path.suffixes and _sniff(path)):
+            pattern = shlex.quote(f"{folder.name or 'bins'}={folder}/*{seen[name].suffix}")
+            raise InputError(path, None, cause, f"Pick the bins with a pattern, such as {pattern}.")
+        if has_sequence_suffix(path) or (".list" not in path.suffixes and sniff(path)):
             rows = ((r.line, _bin_row(path, r, name)) for r in read_sequences(path))
         else:
             names = ((line, text.lstrip(">@").split()) for line, text in numbered_lines(path))
@@ -69,16 +71,10 @@ def read_bins(folder: Path, paths: Sequence[Path]) -> Iterator[Chunk]:
 
 
 def _bin_row(path: Path, record: Record, name: str) -> str:
-    if "_LN:i:" in record.header:
+    if _GPLAS_HEADER.match(record.header):
         cause = "gplas renames the contigs in its FASTA files"
         raise InputError(path, record.line, cause, "Give its *_results.tab or *_bins.tab.")
     return f"{record.header}\t{name}\t{record.length}"
-
-
-def _sniff(path: Path) -> Format | None:
-    with closing(blocks(path, MAX_SEQUENCE_LINE)) as content:
-        text = next((block.text for block in content), "")
-    return next((known for known, start in _STARTS.items() if start.match(text)), None)
 
 
 def _hyasp_contigs(path: Path) -> Iterator[Chunk]:

@@ -93,12 +93,19 @@ def read_segments(path: Path) -> Iterator[tuple[Record, str]]:
             _, name, bases, *tags = [*text.rstrip().split("\t"), ""]
             values = {tag[:2].upper(): tag[5:] for tag in tags}
             if bases == "*" and values.get("LN", "").isdecimal():
-                yield Record(line, name, "", int(values["LN"])), values.get("DP", "")
+                yield _with_depth(Record(line, name, "", int(values["LN"])), values)
             elif bases == "*" or bases.isdecimal():
                 cause = f"segment {name!r} has neither a sequence nor an LN tag"
                 raise InputError(path, line, cause, "Give a GFA 1 graph, or the FASTA assembly.")
             elif bases:  # Assemblers leave empty segments at junctions, which are no contigs.
-                yield Record(line, name, bases, len(bases)), values.get("DP", "")
+                yield _with_depth(Record(line, name, bases, len(bases)), values)
+
+
+def _with_depth(segment: Record, tags: dict[str, str]) -> tuple[Record, str]:
+    """SKESA gives no depth, but the summed counts of a segment's k-mers."""
+    if "DP" not in tags and segment.length and re.fullmatch(r"[0-9]{1,18}", tags.get("KC", "")):
+        return segment, repr(int(tags["KC"]) / segment.length)
+    return segment, tags.get("DP", "")
 
 
 def gc_share(sequence: str) -> float | None:

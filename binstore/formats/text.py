@@ -5,10 +5,11 @@ import io
 import json
 from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 from binstore.errors import InputError
 
+COMPRESSIONS: tuple[Literal["gz", "bz2", "xz", "zst"], ...] = "gz", "bz2", "xz", "zst"
 MAX_TABLE_LINE = 1_000_000
 MAX_SEQUENCE_LINE = 250_000_000
 MAX_SMALL_FILE = 100_000_000
@@ -28,7 +29,7 @@ def blocks(path: Path, max_line: int = MAX_TABLE_LINE) -> Generator[Block]:
 
     line = 1
     try:
-        if path.suffix in (".gz", ".bz2", ".xz", ".zst") and not path.stat().st_size:
+        if path.suffix[1:] in COMPRESSIONS and not path.stat().st_size:
             raise EOFError("it is empty")
         with xopen(path, "rb", threads=0) as raw:
             encoding = json.detect_encoding(cast(io.BufferedReader, raw).peek(4)[:4])

@@ -100,11 +100,15 @@ def _memberships(
 ) -> Chunk:
     hits = _checked_hits(path, is_run)
     by_bin = defaultdict(list)
+    chromosomes = {}
     for hit in (hit for hit in hits if hit.identity >= rule.min_identity):
         if is_run:  # plasmidSPAdes may leave a plasmid in several sequences of one component.
             by_bin[_COMPONENT.sub(r"\1", hit.reference), hit.contig].append(hit)
-        elif _length(path, hit, "reference", reference_bp) <= rule.max_plasmid_length:
+        elif (length := _length(path, hit, "reference", reference_bp)) <= rule.max_plasmid_length:
             by_bin[hit.reference, hit.contig].append(hit)
+        else:
+            chromosomes[hit.reference] = length
+    _note_large_plasmids(path, chromosomes)
     rows = []
     for (name, contig), own in by_bin.items():
         last = max(own, key=lambda hit: hit.end)
@@ -118,6 +122,17 @@ def _memberships(
     if not rows:
         note(f"{path}: no contig belongs to a plasmid")
     return Chunk.of(_LAYOUT, path, rows)
+
+
+def _note_large_plasmids(path: Path, chromosomes: Mapping[str, int]) -> None:
+    """Tell of references over the limit that are under half as long as the longest."""
+    longest = max(chromosomes.values(), default=0)
+    if lesser := {name: length for name, length in chromosomes.items() if 2 * length < longest}:
+        limit = max(lesser.values())
+        note(
+            f"{path}: took {examples(sorted(lesser))} (up to {limit:,} bp) for a chromosome, "
+            f"beside one of {longest:,} bp. For a plasmid, add --max-plasmid-length {limit}."
+        )
 
 
 def _checked_hits(path: Path, is_run: bool) -> list[Hit]:

@@ -14,9 +14,9 @@ import duckdb
 from xopen import xopen
 
 from binstore.errors import BinstoreError, require_known
+from binstore.formats.cami import PLASMID_TAG
 from binstore.formats.catalog import COMPRESSED
 from binstore.formats.drafts import replacing
-from binstore.formats.table import PLASMID_TAG
 from binstore.ingest.discover.patterns import fill
 from binstore.sql.query import FILE_FORMATS, save
 from binstore.store import Record, Session, Store

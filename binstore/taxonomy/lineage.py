@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from binstore.formats.catalog import LINEAGE_RANKS
+from binstore.formats.rewrites import LINEAGE_RANKS
 
 _BELOW_KINGDOM = (*LINEAGE_RANKS[1:], "strain")
 

@@ -93,7 +93,7 @@ GENOME_RUNS = {
     ),
     "v5": ("vamb", {"a.tsv": "clustername\tcontigname\n" + each("S1C{b}\t{c}")}),
     "v4": ("vamb", {"vae_clusters.tsv": each("{b}\t{c}")}),
-    "v3": ("table", {"clusters.tsv": "c1\tc1\nc1\tc2\nc4\tc3\nc4\tc4\nc4\tc5\n"}),
+    "v3": ("vamb", {"clusters.tsv": "c1\tc1\nc1\tc2\nc4\tc3\nc4\tc4\nc4\tc5\n"}),
     "sb": ("semibin2", {"contig_bins.tsv": "contig\tbin\nc6\t-1\n" + each("{c}\t{b}")}),
     "sb-folder": ("fasta", folder("SemiBin_{}.fa.gz", packed(gzip.compress), first=0)),
     "dt": (

@@ -29,7 +29,7 @@ GENOME_RUNS = {
     "metacoag/metacoag_res.csv": ("table", 5, 209),
     "semibin2/contig_bins.tsv": ("semibin2", 16, 613),
     "semibin2/output_bins": ("fasta", 2, 128),
-    "vamb/phamb_test/clusters.tsv": ("table", 1562, 3000),
+    "vamb/phamb_test/clusters.tsv": ("vamb", 1562, 3000),
 }
 PLASMID_RUNS = {
     "gplas/2019/using_mlplasmids_components.tab": ("gplas", 1, 10),
@@ -44,7 +44,7 @@ PLASMID_RUNS = {
     "plasbin_flow/SAMEA12292472-unicycler.RFPlasmid.pred.txt": ("plasbin-flow", 7, 16),
 }
 ASSEMBLIES = {
-    "gfa/SAMEA12292472-skesa.excerpt.gfa": (60, 0),
+    "gfa/SAMEA12292472-skesa.excerpt.gfa": (60, 60),
     "gfa/SAMEA12292472-unicycler.excerpt.gfa": (60, 60),
     "jgi_depth/contigs_depth.txt": (1, 1),
     "jgi_depth/idba_ud_perc100_depth.txt": (1114, 1114),

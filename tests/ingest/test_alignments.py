@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from binstore import BinstoreError, connect
@@ -115,6 +117,20 @@ def test_new_sequences_become_a_run_with_a_bin_per_component(db, write, cli):
 def test_an_isolate_without_plasmids_has_an_empty_truth(db, write):
     db.truth("d", write("hits.paf", paf([("is", "chr", 100, 1, 500)])))
     assert rows(db, "SELECT n_genomes FROM samples") == [(0,)]
+
+
+def test_a_plasmid_over_the_limit_is_pointed_out_with_the_option_that_keeps_it(db, write, cli):
+    hits = [("is", "chr", 100, 1, 500), ("far", "mega", 100, 1, 1000)]
+    command = [
+        "truth",
+        "--dataset",
+        "d",
+        write("hits", paf(hits, {"chr": 4000000, "mega": 700000})),
+    ]
+    told = cli(*command).stderr
+    assert "took 'mega' (up to 700,000 bp) for a chromosome" in told
+    assert "took" not in cli(*command, *re.search(r"add (--\S+) (\d+)", told).groups()).stderr
+    assert rows(db, QUERY) == [("mega", "far")]
 
 
 def test_hits_cut_off_at_minimap2s_limit_are_pointed_out(write, cli):
