@@ -1,8 +1,10 @@
 """The MAD filter of CLAME (Benavides et al.): drop outliers until a group looks normal."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
+from math import fsum, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,10 +13,13 @@ from binstore.errors import BinstoreError
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Ordered = list[float] | Floats
+"""Values in rising order, as ``in_order`` gives them."""
 
 NORMAL_SCALE = 1.4826  # Makes the MAD of normal values their standard deviation.
 CUT_STEP = 0.25  # How much lower the cut is in each later round.
 MAX_CUT = 20  # Bounds the number of rounds.
+_FEW = 200  # Up to this many values, plain Python is faster than numpy.
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,11 @@ class Stop(StrEnum):
     TOO_SMALL = "too small"
 
 
-@dataclass(frozen=True)
+STATISTICS = ("size", "median", "mad", "mean", "sd", "p", "cut", "cut_low", "cut_high", "n_removed")
+"""What SQL calls the numbers of a round."""
+
+
+@dataclass(slots=True)
 class Round:
     """One look at one group. Its statistics describe the group before the outliers left."""
 
@@ -70,12 +79,11 @@ class Round:
         """Whether the group ends here, as part of the result."""
         return self.stop not in (None, Stop.TOO_SMALL)
 
-    def statistics(self) -> dict[str, object]:
-        """Return the round under the names that SQL knows."""
+    def statistics(self) -> tuple[float | None, ...]:
+        """Return the numbers that STATISTICS names."""
         low, high = self.limits or (None, None)
-        named = ("median", "mad", "mean", "sd", "p", "cut", "n_removed", "stop")
-        shown = {"size": len(self.members), "cut_low": low, "cut_high": high}
-        return shown | {name: getattr(self, name) for name in named}
+        spread = self.median, self.mad, self.mean, self.sd, self.p
+        return len(self.members), *spread, self.cut, low, high, self.n_removed
 
 
 @dataclass(frozen=True)
@@ -111,18 +119,38 @@ def mad_filter(
     while len(playing):
         staying = np.zeros(len(values), bool)
         for members in split_by_label(playing, regroup(playing), 1 if rounds else rule.min_size):
-            look = _describe(values[members], members)
-            if (parent := int(last_round[members[0]])) >= 0:
-                look = replace(look, parent=parent, limits=rounds[parent].limits)
-            if stop := _reason_to_stop(look, rule, cut):
-                look = replace(look, stop=stop)
+            own, parent = values[members], int(last_round[members[0]])
+            look = _look(in_order(own), members, rule, cut, rounds, parent if parent >= 0 else None)
+            if look.stop or not look.limits:
                 outliers[members] = not look.kept
             else:
-                look, staying[members] = _cut(look, values[members], cut)
+                staying[members] = (look.limits[0] < own) & (own < look.limits[1])
             last_round[members] = len(rounds)
             rounds.append(look)
         playing, cut = np.flatnonzero(staying), cut - CUT_STEP
     return Filtered(rounds, outliers)
+
+
+def filter_group(ordered: Ordered, members: Indices, rule: Rule, rounds: list[Round]) -> slice:
+    """Filter one group that cannot split, add its rounds to the list, and return the part kept.
+
+    ``members`` has the place of each value. For many small groups, this is several times faster
+    than ``mad_filter``, whose result it equals.
+    """
+    kept, cut, parent = slice(0, len(ordered)), rule.cut, None
+    while kept.start < kept.stop:
+        look = _look(ordered[kept], members[kept], rule, cut, rounds, parent)
+        parent, cut = len(rounds), cut - CUT_STEP
+        rounds.append(look)
+        if look.stop or not look.limits:
+            return kept if look.kept else slice(0, 0)
+        kept = _between(ordered, *look.limits)
+    return slice(0, 0)
+
+
+def in_order(values: Floats) -> Ordered:
+    """Sort values into the form that is fastest for their number."""
+    return sorted(values.tolist()) if len(values) <= _FEW else np.sort(values)
 
 
 def split_by_label(
@@ -137,13 +165,51 @@ def split_by_label(
     return [places[order[start:stop]] for start, stop in spans[np.diff(spans)[:, 0] >= min_size]]
 
 
-def _describe(values: Floats, members: Indices) -> Round:
-    values = np.sort(values)  # So that rounding does not depend on their order.
-    median, mean = float(np.median(values)), float(values.mean())
-    mad = NORMAL_SCALE * float(np.median(np.abs(values - median)))
-    sd = float(values.std(ddof=1)) if len(values) > 1 else None
+def _look(
+    ordered: Ordered,
+    members: Indices,
+    rule: Rule,
+    cut: float,
+    rounds: list[Round],
+    parent: int | None,
+) -> Round:
+    """Describe a group, and either cut it or say why not. ``parent`` is a place in ``rounds``."""
+    median, deviation, mean, squares = _describe(ordered)
+    sd = sqrt(squares / (len(ordered) - 1)) if len(ordered) > 1 else None
     p = 3 * sd / mean if sd is not None and mean > 0 else None
-    return Round(members, median, mad, mean, sd, p)
+    look = Round(members, median, NORMAL_SCALE * deviation, mean, sd, p, parent)
+    look.limits = None if parent is None else rounds[parent].limits
+    look.stop = _reason_to_stop(look, rule, cut)
+    if not look.stop:
+        low, high = median - cut * look.mad, median + cut * look.mad
+        if look.limits:
+            low, high = max(low, look.limits[0]), min(high, look.limits[1])
+        kept = _between(ordered, low, high)
+        look.cut, look.limits = cut, (low, high)
+        look.n_removed = len(ordered) - max(kept.stop - kept.start, 0)
+    return look
+
+
+def _describe(ordered: Ordered) -> tuple[float, float, float, float]:
+    """Return the median, the median distance from it, the mean and the sum of squares about it."""
+    median = _middle(ordered)
+    if len(ordered) > _FEW:
+        many = np.asarray(ordered)
+        mean = float(many.mean())
+        squares = float(np.square(many - mean).sum())
+        return median, _middle(np.sort(np.abs(many - median))), mean, squares
+    few = ordered if isinstance(ordered, list) else ordered.tolist()
+    mean = fsum(few) / len(few)
+    squares = fsum([(value - mean) * (value - mean) for value in few])
+    return median, _middle(sorted([abs(value - median) for value in few])), mean, squares
+
+
+def _middle(ordered: Ordered) -> float:
+    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+
+
+def _between(ordered: Ordered, low: float, high: float) -> slice:
+    return slice(bisect_right(ordered, low), bisect_left(ordered, high))
 
 
 def _reason_to_stop(look: Round, rule: Rule, cut: float) -> Stop | None:
@@ -157,12 +223,3 @@ def _reason_to_stop(look: Round, rule: Rule, cut: float) -> Stop | None:
     if look.mad == 0:
         return Stop.NO_SPREAD
     return Stop.NO_CUT if cut <= 0 else None
-
-
-def _cut(look: Round, values: Floats, cut: float) -> tuple[Round, NDArray[np.bool_]]:
-    """Return the round with its cut recorded, and which values stay."""
-    low, high = look.median - cut * look.mad, look.median + cut * look.mad
-    if look.limits:
-        low, high = max(low, look.limits[0]), min(high, look.limits[1])
-    inside = (low < values) & (values < high)
-    return replace(look, cut=cut, limits=(low, high), n_removed=int((~inside).sum())), inside

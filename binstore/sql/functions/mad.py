@@ -1,7 +1,7 @@
 """mad_filter(): an aggregate over a group's values."""
 
-import math
-from typing import Any
+from functools import lru_cache
+from math import isfinite
 
 from binstore.store import Session
 
@@ -14,32 +14,36 @@ _RESULT = f"""STRUCT(
 )"""
 
 
-def _of_list(values: Any, cut: float | None, tolerance: float | None) -> dict[str, Any] | None:
-    from binstore.metrics.mad import Rule, mad_filter
-
-    known = [value for value in values or [] if value is not None]
-    if not known or cut is None or tolerance is None:
-        return None
-    if not all(map(math.isfinite, known)):
-        raise ValueError("mad_filter() takes finite values; turn the others into NULL")
-    result = mad_filter(known, Rule(cut, tolerance))
-    rounds = [each.statistics() for each in result.rounds]
-    flags = iter(result.outliers.tolist())
-    is_outlier = [None if value is None else next(flags) for value in values]
-    return {
-        **{name: rounds[0][name] for name in ("median", "mad", "mean", "sd", "p")},
-        **{name: rounds[-1][name] for name in ("cut_low", "cut_high")},
-        "outliers": sorted(value for value, out in zip(values, is_outlier, strict=True) if out),
-        "is_outlier": is_outlier,
-        "rounds": rounds,
-    }
-
-
 def register(session: Session) -> None:
-    from binstore.metrics.mad import Rule
+    import numpy as np
+
+    from binstore.metrics.mad import Round, Rule, filter_group
+
+    rule_of = lru_cache(Rule)
+
+    def of_list(
+        values: list[float | None] | None, cut: float | None, tolerance: float | None
+    ) -> tuple[object, ...] | None:
+        """Return a _RESULT. DuckDB takes tuples several times faster than dicts."""
+        known = sorted([value for value in values or [] if value is not None])
+        if not (values and known) or cut is None or tolerance is None:
+            return None
+        if not all(map(isfinite, known)):
+            raise ValueError("mad_filter() takes finite values; turn the others into NULL")
+        rounds: list[Round] = []
+        kept = filter_group(known, np.arange(len(known)), rule_of(cut, tolerance), rounds)
+        first, limits = rounds[0], rounds[-1].limits
+        low, high = limits or (-np.inf, np.inf)
+        return (
+            *(first.median, first.mad, first.mean, first.sd, first.p),
+            *(limits or (None, None)),
+            known[: kept.start] + known[kept.stop :],
+            [None if value is None else not low < value < high for value in values],
+            [(*each.statistics(), each.stop and each.stop.value) for each in rounds],
+        )
 
     session.define_function(
-        "mad_filter_in_python", _of_list, ["DOUBLE[]", "DOUBLE", "DOUBLE"], _RESULT
+        "mad_filter_in_python", of_list, ["DOUBLE[]", "DOUBLE", "DOUBLE"], _RESULT
     )
     settings = f"cut := {Rule.cut}, tolerance := {Rule.tolerance}"
     session.run(
