@@ -13,14 +13,24 @@ from binstore.formats.chunks import Chunk, Layout
 from binstore.formats.header import FOR_TAXA, fields_of, taxa_as_bins
 from binstore.formats.text import Block
 
-PLASMID_TAG = "@_binstore_Kind:plasmid"
+_PLASMID_TAG = "@_binstore_Kind:plasmid"
 """Keeps plasmids that were exported as CAMI from coming back as genomes."""
-EMPTY_TAG = "@_binstore_Empty:"
-"""Names an exported sample without rows, since AMBER cannot read a section without any."""
+_EMPTY_SAMPLES = "# Samples without a bin:\t"
 
 _TAG = re.compile(r'^[ \t"]*(@.*)\n', re.MULTILINE)
 _START = re.compile(r'^[ \t"]*@(@|sample_?id *:|version *:)', re.MULTILINE | re.IGNORECASE)
 _SAYS_UNBINNED = re.compile(r"^# *(\S+) \w+ (?:unclustered|unbinned)\b", re.MULTILINE)
+
+
+def section(sample: str, titles: Sequence[str], *, is_plasmid: bool) -> str:
+    """Return the lines above a sample's rows."""
+    tags = ["@Version:0.10.0", f"@SampleID:{sample}", *([_PLASMID_TAG] if is_plasmid else [])]
+    return "\n".join([*tags, "@@" + "\t".join(titles), ""])
+
+
+def empty_samples(samples: Sequence[str]) -> str:
+    """Return a comment by which samples that have no section are read back."""
+    return _EMPTY_SAMPLES + "\t".join(samples) + "\n" if samples else ""
 
 
 def is_cami(top: Sequence[str]) -> bool:
@@ -47,10 +57,8 @@ def read_cami(
             tag, _, value = block.text.strip('\t,;" ').partition(":")
             if delimited.column_name(tag) == "sampleid":
                 sample, layout = value.strip() or None, None
-            elif f"{tag}:{value}" == PLASMID_TAG:
+            elif f"{tag}:{value}" == _PLASMID_TAG:
                 known = replace(CAMI, kind="plasmid")
-            elif f"{tag}:" == EMPTY_TAG:
-                yield Chunk(Layout(known, ("contig", "bin"), value.strip()), path, "", ())
         elif layout and block.text.strip():
             separator = separator or _separator(path, block, layout)
             block = comments.remove(block, separator, layout.fields)
@@ -60,6 +68,10 @@ def read_cami(
     if layout is None:
         raise _no_columns(path, None)
     comments.report()
+    for line_text in top:
+        if line_text.startswith(_EMPTY_SAMPLES):
+            for name in filter(None, line_text.split("\t")[1:]):
+                yield Chunk(layout._replace(sample=name), path, "", ())
 
 
 def _separator(path: Path, first: Block, layout: Layout) -> str:

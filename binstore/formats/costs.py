@@ -1,7 +1,8 @@
 """What a run cost, from Snakemake benchmarks, GNU time and Nextflow traces."""
 
+import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, TypeVar
@@ -11,6 +12,7 @@ from binstore.formats.delimited import read_records
 from binstore.formats.text import small_file
 
 _T = TypeVar("_T")
+_Row = tuple[int, dict[str, str]]
 _SECONDS = {"ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _MIB = {unit: 1024.0 ** (n - 2) for n, unit in enumerate(["B", "KB", "MB", "GB", "TB"])}
 _GNU_TIME = {
@@ -27,6 +29,9 @@ class Cost(NamedTuple):
     memory_mib: float | None
     task: str | None = None
     """Nextflow's name for it, as in METABAT2 (sample1)."""
+    execution: str = ""
+    """The hash of the task, which a resumed launch lists again."""
+    submitted: str = ""
 
 
 def read_costs(path: Path) -> list[Cost]:
@@ -34,10 +39,13 @@ def read_costs(path: Path) -> list[Cost]:
     lines = [(number, text.strip()) for number, text in enumerate(small_file(path), 1)]
     if any(text.startswith(_GNU_TIME["wall"]) for _, text in lines):
         return [_gnu_time(path, lines)]
+    if any(text.startswith("{") and '"h:m:s"' in text for _, text in lines[:1]):
+        return [_snakemake(path, [*_json_lines(path, lines)])]
     if any("realtime" in text.lower() for _, text in lines[:50]):
         return _nextflow(path)
     if any("h:m:s" in text.lower() for _, text in lines[:50]):
-        return [_snakemake(path)]
+        columns = {"s": "s", "clock": "hms"}, {"cpu_time": "cputime", "max_rss": "maxrss"}
+        return [_snakemake(path, read_records(path, *columns))]
     cause = "this is no Snakemake benchmark, output of time -v, or Nextflow trace with realtime"
     raise InputError(path, 1, cause, "Give one of those.")
 
@@ -66,12 +74,21 @@ def _gnu_time(path: Path, lines: list[tuple[int, str]]) -> Cost:
     )
 
 
-def _snakemake(path: Path) -> Cost:
+def _json_lines(path: Path, lines: list[tuple[int, str]]) -> Iterator[_Row]:
+    for number, text in lines:
+        try:
+            record = json.loads(text) if text else {}
+            yield number, {key: str(value) for key, value in record.items() if value is not None}
+        except (ValueError, AttributeError, RecursionError) as error:
+            fix = "Give the file as Snakemake wrote it."
+            raise InputError(path, number, "the line is not a whole JSON object", fix) from error
+
+
+def _snakemake(path: Path, rows: list[_Row]) -> Cost:
     """Average the times of the repeats."""
-    rows = read_records(path, {"s": "s", "clock": "hms"}, {"cpu": "cputime", "memory": "maxrss"})
     wall, cpu, memory = (
         [x for line, row in rows if (x := _parse(path, line, row.get(name), _number)) is not None]
-        for name in ("s", "cpu", "memory")
+        for name in ("s", "cpu_time", "max_rss")
     )
     if not wall:
         raise InputError(path, None, "the benchmark has no time", "Run the job again.")
@@ -80,7 +97,8 @@ def _snakemake(path: Path) -> Cost:
 
 def _nextflow(path: Path) -> list[Cost]:
     costs = []
-    optional = {"status": "status", "load": "%cpu", "memory": "peakrss", "tag": "tag"}
+    optional = {name: name for name in ("status", "tag", "hash", "submit")}
+    optional |= {"load": "%cpu", "memory": "peakrss"}  # The column "memory" is what was asked for.
     for line, row in read_records(path, {"task": "name process", "wall": "realtime"}, optional):
         if row.get("status", "COMPLETED").upper() in ("COMPLETED", "CACHED"):
             # Without units, as with trace.raw, times are in ms and sizes in bytes.
@@ -91,7 +109,8 @@ def _nextflow(path: Path) -> list[Cost]:
             load = _parse(path, line, row.get("load"), lambda text: _number(text.rstrip("%")))
             cpu = None if wall is None or load is None else wall * load / 100
             tag = f" ({row['tag']})" if "tag" in row and "(" not in row["task"] else ""
-            costs.append(Cost(wall, cpu, memory, row["task"] + tag))
+            details = row["task"] + tag, row.get("hash", "").strip("-"), row.get("submit", "")
+            costs.append(Cost(wall, cpu, memory, *details))
     return costs
 
 

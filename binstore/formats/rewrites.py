@@ -8,6 +8,7 @@ Row = dict[str, str]
 
 LINEAGE_RANKS = ("domain", "phylum", "class", "order", "family", "genus", "species")
 LIST_SEPARATOR = re.compile(r"[,; ]+")
+_RANK_PREFIX = re.compile("^[a-z]{1,2}__")
 
 
 def mob_recon(row: Row) -> Iterator[Row]:
@@ -42,9 +43,6 @@ def ranks_in_columns(row: Row) -> Iterator[Row]:
     """Join a column for each rank into a lineage. The cells may have their prefixes already."""
     if "species" not in row:
         raise KeyError("species")
-    steps = (
-        f"{rank[0]}__{re.sub('^[a-z]{1,2}__', '', row[rank])}"
-        for rank in ("domain", "kingdom", *LINEAGE_RANKS[1:])
-        if rank in row
-    )
+    ranks = [rank for rank in ("domain", "kingdom", *LINEAGE_RANKS[1:]) if rank in row]
+    steps = (f"{rank[0]}__{_RANK_PREFIX.sub('', row[rank])}" for rank in ranks)
     yield {**row, "bin": ";".join(steps)}

@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-from binstore.errors import BinstoreError, InputError, gathering
+from binstore.errors import BinstoreError, InputError, counted, examples, gathering
+from binstore.formats.catalog import COMPRESSED
 from binstore.formats.costs import Cost, read_costs, total
-from binstore.formats.delimited import column_name
 from binstore.ingest.attachments import (
     Attachment,
     NamedFile,
@@ -16,7 +18,19 @@ from binstore.ingest.attachments import (
     named_run,
     stored_runs,
 )
+from binstore.ingest.tasks import owners_of_tasks
+from binstore.log import note
 from binstore.store import Session
+
+_ENDINGS = re.compile(
+    rf"(\.(bench(marks?)?|costs?|time|log|out|err|stderr|txt|tsv|csv|jsonl?))*{COMPRESSED}$",
+    re.IGNORECASE,
+)
+
+
+class _Step(NamedTuple):
+    path: Path
+    cost: Cost
 
 
 def attach_costs(
@@ -24,61 +38,67 @@ def attach_costs(
 ) -> list[Attachment]:
     """Store the costs that the files give, and add what is wrong with them to the errors."""
     runs = stored_runs(session, scope)
-    steps: dict[StoredRun, list[Cost]] = defaultdict(list)
-    attached = []
-    for file in find_files(texts, runs, scope, errors):
+    steps: dict[StoredRun, list[_Step]] = defaultdict(list)
+    for file in dict.fromkeys(find_files(texts, runs, scope, errors)):
         with gathering(errors):
-            costs = read_costs(file.path)
-            is_trace = not costs or costs[0].task is not None
-            owned = (
-                [*_tasks(runs, file, costs)] if is_trace else [(named_run(runs, file), costs[0])]
-            )
-            if not owned:
-                cause = "no finished task of this trace is named after a run and its sample"
-                fix = "Label each run like its process, or give one tool's trace as LABEL=PATH."
-                raise InputError(file.path, None, cause, fix)
-            for run, cost in owned:
-                steps[run].append(cost)
-            attached += [Attachment("cost", file.path, run) for run in dict(owned)]
+            for owners, cost in _owned_costs(runs, file):
+                for run in owners:
+                    steps[run].append(_Step(file.path, cost))
+    totals = {run: total([*_counted_once(own)]) for run, own in steps.items()}
     records = [
-        {"binning_id": run.binning_id} | dict(zip(Cost._fields[:3], total(costs), strict=False))
-        for run, costs in steps.items()
+        {"binning_id": run.binning_id} | dict(zip(Cost._fields[:3], cost, strict=False))
+        for run, cost in totals.items()
     ]
     session.update("_store.binning", ["binning_id"], records)
-    return attached
+    if records and not errors:
+        _note_runs_without_cost(session, runs)
+    return [
+        Attachment("cost", path, run)
+        for run, own in steps.items()
+        for path in dict.fromkeys(step.path for step in own)
+    ]
 
 
-def _tasks(
-    runs: Sequence[StoredRun], file: NamedFile, costs: list[Cost]
-) -> Iterator[tuple[StoredRun, Cost]]:
-    """Give each task, such as BINNING:METABAT2 (gut1), to the run and sample that it names."""
-    tasks = [(*str(cost.task).partition(" (")[::2], cost) for cost in costs]
-    is_one_tool = file.run and len({process for process, *_ in tasks}) == 1
-    candidates = {run.run for run in runs if file.run in (None, run.run)}
-    by_run = defaultdict(list)
-    for process, tag, cost in tasks:
-        places = {run: 0 if is_one_tool else _place(run, process) for run in candidates}
-        # DASTOOL_FASTATOCONTIG2BIN_METABAT2 is a step of the tool that it names first.
-        named = [(n, -len(run), run) for run, n in places.items() if n >= 0]
-        if named:
-            by_run[min(named)[-1]].append((tag, cost))
-    for name, own in by_run.items():
-        samples = {r.sample: r for r in runs if r.run == name and file.sample in (None, r.sample)}
-        # Tasks with one tag for all can only be those of the only sample.
-        is_lone = len({tag for tag, _ in own}) == 1 and len(samples) == 1
-        is_lone = is_lone and bool(file.sample or len({run.sample for run in runs}) == 1)
-        for tag, cost in own:
-            tagged = [name for name in samples if is_lone or (name in tag and _is_word(name, tag))]
-            if tagged:
-                yield samples[max(tagged, key=len)], cost
+def _owned_costs(runs: Sequence[StoredRun], file: NamedFile) -> list[tuple[list[StoredRun], Cost]]:
+    """Return the costs in a file, each with the binnings that it was spent on."""
+    costs = read_costs(file.path)
+    if costs and costs[0].task is None:
+        name = file.run or _name_of(file.path, runs)
+        return [([named_run(runs, file._replace(run=name))], costs[0])]
+    if owned := [*owners_of_tasks(runs, file, costs)]:
+        return owned
+    cause = "no finished task of this trace is named after a run and its sample"
+    fix = (
+        f"Its tasks are {examples([str(cost.task) for cost in costs]) or 'none'}. Label each run "
+        "like its process, and name each sample as in the brackets."
+    )
+    raise InputError(file.path, None, cause, fix)
 
 
-def _place(run: str, process: str) -> int:
-    """Find where a process names a run, as MAG:METABAT2_DEPTHS does metabat; else -1."""
-    spelled = "_?".join(column_name(run))
-    found = re.search(rf"(^|_){spelled}\d*(_|$)", process.rpartition(":")[2].lower())
-    return found.start() if found else -1
+def _name_of(path: Path, runs: Sequence[StoredRun]) -> str:
+    """Return the run that a file is named after: metabat2.fast.txt is not about metabat2."""
+    bare = _ENDINGS.sub("", path.name)
+    longer = [run.run for run in runs if f"{path.name}.".startswith(f"{run.run}.")]
+    return max([bare, *longer], key=len)
 
 
-def _is_word(name: str, text: str) -> bool:
-    return bool(re.search(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", text))
+def _counted_once(steps: Sequence[_Step]) -> Iterator[Cost]:
+    """Each launch of a pipeline lists its tasks again, so a task's last launch counts."""
+    launches: dict[object, dict[Path, list[Cost]]] = defaultdict(lambda: defaultdict(list))
+    for path, cost in steps:
+        launches[cost.task or path][path].append(cost)
+    for by_file in launches.values():
+        last = max(by_file, key=lambda path: (max(cost.submitted for cost in by_file[path]), path))
+        yield from {cost.execution or n: cost for n, cost in enumerate(by_file[last])}.values()
+
+
+def _note_runs_without_cost(session: Session, runs: Sequence[StoredRun]) -> None:
+    lacking = session.rows(
+        """SELECT run, list(DISTINCT sample ORDER BY sample) FROM _store.named_binning
+        WHERE binning_id IN (SELECT unnest($ids)) AND wall_seconds IS NULL AND NOT failed
+        GROUP BY run ORDER BY run""",
+        ids=[run.binning_id for run in runs],
+    )
+    if lacking:
+        named = [f"{run!r} (in {examples(samples)})" for run, samples in lacking]
+        note(f"no cost was found for {counted(len(named), 'run')}: {', '.join(named)}")

@@ -18,13 +18,13 @@ RANKS = ("superkingdom", *NEW_DEPTHS)
 
 UNCLASSIFIED = ("0", "unclassified (taxid 0)")
 
-_ID = re.compile(r"(-?\d{1,18})(?:\.0)?|.* \(taxid (\d{1,18})\)")
-_STEP = re.compile(r"([a-z]{1,2}|-)__?(.*)", re.IGNORECASE)
-_PREFIXES = {rank[0]: rank for rank in LINEAGE_RANKS} | {
-    "sk": "domain",
-    "k": "domain",  # Greengenes and MetaPhlAn. Below a domain, a kingdom is left out.
-    "t": "strain",
-}
+TAXON_ID = r"(?:(-?\d{1,18})(?:\.0)?|.* \(taxid (\d{1,18})\))"
+"""A label that is an id, which one of the two groups holds. Both Python and DuckDB apply it."""
+
+_STEP = re.compile(r"([a-z]{1,2}|-)__?(?:[a-z]{1,2}__)?(.*)", re.IGNORECASE)
+_PREFIXES = {rank[0]: rank for rank in LINEAGE_RANKS} | {"sk": "domain", "t": "strain"}
+_DOMAINS = {"bacteria", "archaea", "eukaryota", "eukarya", "viruses"}
+"""These are domains under any prefix: Greengenes writes k__Bacteria, and MMseqs2 -_Bacteria."""
 _NAMED_DEPTHS = {**OLD_DEPTHS, "domain": 1}
 _NO_NAME = re.compile(
     r"[_ ]*(unclassified( bacteria| archaea)?|unassigned|unknown|no support|n/?a|none|root|-|)_*",
@@ -48,7 +48,7 @@ def taxid_of(label: str) -> int | None:
     >>> taxid_of("562"), taxid_of("Bacteria (taxid 2)"), taxid_of("d__Bacteria")
     (562, 2, None)
     """
-    found = _ID.fullmatch(label)
+    found = re.fullmatch(TAXON_ID, label)
     return int(found[1] or found[2]) if found else None
 
 
@@ -66,11 +66,18 @@ def parse_lineage(label: str) -> Lineage | None:
             continue
         if not (found := _STEP.fullmatch(step)):
             return None
-        rank, name = _PREFIXES.get(found[1].lower()), found[2].strip()
+        name = found[2].strip()
+        rank = _PREFIXES.get(found[1].lower(), "domain" if name.lower() in _DOMAINS else None)
         if not rank or _NO_NAME.fullmatch(name) or any(rank == taxon.rank for taxon in taxa):
             continue
-        # An epithet, or "uncultured bacterium", names a taxon only together with its parent.
-        if taxa and name[0].islower():
+        if taxa and _needs_parent(name, rank):
             name = f"{taxa[-1].name} {name}"
         taxa.append(Taxon(rank, _NAMED_DEPTHS[rank], None, name))
     return tuple(sorted(taxa, key=lambda taxon: taxon.depth))
+
+
+def _needs_parent(name: str, rank: str) -> bool:
+    """An epithet, or "uncultured bacterium", is no whole name; GTDB's "mle1-7 sp0001" is."""
+    is_epithet = rank in ("species", "strain") and " " not in name
+    is_code = any(map(str.isdecimal, name.partition(" ")[0]))
+    return name[0].islower() and (is_epithet or not is_code)

@@ -94,7 +94,7 @@ def test_assemblies(db, formats):
 
 
 def test_costs_and_estimates(formats):
-    ((wall, cpu, memory, task),) = read_costs(formats / "nextflow/execution_trace.txt")
+    ((wall, cpu, memory, task, *_),) = read_costs(formats / "nextflow/execution_trace.txt")
     assert (wall, cpu, memory) == pytest.approx((544, 544 * 3.731, 6.5 * 1024))
     assert task == "RUN_GENOMAD (test_sample)"
     for path, n_bins, completeness in [

@@ -5,7 +5,8 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import completing, named, with_store
 from binstore.errors import counted
-from binstore.operations.export import RUN_FORMATS, export
+from binstore.operations.export import export
+from binstore.operations.export_binnings import RUN_FORMATS
 from binstore.sql.query import FILE_FORMATS
 from binstore.store import Store
 
@@ -19,6 +20,12 @@ from binstore.store import Store
 )
 @named("dataset", "Only this dataset.")
 @named("sample", "Only this sample.")
+@click.option(
+    "--assembly",
+    metavar="NAME",
+    shell_complete=completing("SELECT assembly FROM _store.sample WHERE assembly IS NOT NULL"),
+    help="Only this assembly.",
+)
 @named("run", "Only this run.")
 @click.option("--truth", is_flag=True, help="Write the truth instead of the runs.")
 @click.option(
