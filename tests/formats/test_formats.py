@@ -73,6 +73,17 @@ GENOME_RUNS = {
         | {"o.BinInfo.txt": "BinNum\n"},
     ),
     "mb-labels": ("fasta", {"o.1": "c1\nc2\n", "o.2": "c3\nc4\nc5\n", "o.unbinned": "c6\n"}),
+    "mb-no-prefix": ("fasta", folder(".{}.fa") | {".unbinned.fa": fasta(["c6"]), "._1.fa": b"\0"}),
+    "mb-no-files": (
+        "metabat2",
+        {"o.BinMembers.txt": "BinNum\tSequenceName\n" + each("{b}\t{c}", 1), "o.BinInfo.txt": ""},
+    ),
+    "with-genes": ("fasta", folder("b{}.fasta") | folder("b{}.ffn", header="{}_1")),
+    "lists": (
+        "contig-lists",
+        {"a.tsv": "bin\tcontigs\tsize\nx\tc1,c2\t7000\ny\tc3, c4, c5\t8000\n"},
+    ),
+    "spaced-lists": ("contig-lists", {"a.csv": "contig,bin\nc1 c2,x\nc3 c4 c5,y\n"}),
     "maxbin2": (
         "fasta",
         folder("o.00{}.fasta")
@@ -150,6 +161,12 @@ SAVED = {
     "other-titles": "contig_name,cluster_id\n" + each("{c},{b}"),
     "bin-beside-genome": "contig,genome,bin\n" + each("{c},g,b{b}"),
     "grouped-digits": "contig;bin;length\n" + each("{c};b{b};{length:,}"),
+    "numbered-bins": "bin\tcontig\n# of May\n" + each("#{b}\t{c}"),
+    "commented-out": PLAIN + "#c6\tb0\n",
+    "r-row-names": '"contig" "bin"\n'
+    + "".join(f'"{n}" {row}\n' for n, row in enumerate(each('"{c}" "b{b}"').splitlines(), 1)),
+    "id": "ID,GC,bin,note\n" + each("{c},0.5,b{b},x"),
+    "two-names": "seq_id,read_id,bin\n" + each("NC_{b},{c},b{b}"),
     "float-lengths": "contig,bin,length\n" + each("{c},b{b},{length}.0"),
 }
 GENOME_RUNS |= {name: ("table", {"a.txt": text}) for name, text in SAVED.items()}
@@ -168,6 +185,14 @@ PLASMID_RUNS = {
             "chromosome.fasta": fasta(["c6"]),
             "plasmid_AA0.fasta": fasta(GROUPS[0]),
         },
+    ),
+    "mob3-skesa": (
+        "mob-recon",
+        {"a.txt": MOB + each("s\tplasmid\tAA{b}\t-\t{c}_[topology=circular]\t{length}")},
+    ),
+    "mob-prefix": (
+        "fasta",
+        folder("S1.plasmid_AA{}.fasta") | {"S1.chromosome.fasta": fasta(["c6"])},
     ),
     "mob1": (
         "mob-recon-2",
@@ -308,6 +333,27 @@ def test_lengths_come_from_any_form_of_the_assembly(db, write):
     assert rows(db, "SELECT DISTINCT taxon FROM truth WHERE sample = 'camisim'") == [("562",)]
 
 
+def test_a_graph_without_depths_gives_them_by_its_k_mer_counts(db, write):
+    graph = "S\ta\tACGT\tKC:i:50\nS\tb\t*\tLN:i:10\tKC:i:70\nS\tc\tAC\tKC:i:9\tDP:f:2\n"
+    db.ingest("d", contigs=write("a.gfa", graph))
+    assert dict(rows(db, "SELECT contig, coverage FROM contigs")) == {"a": 12.5, "b": 7, "c": 2}
+
+
+def test_rows_that_start_with_a_hash_are_kept_or_told_of(db, write, caplog):
+    write("a.tsv", "# of May, 2\n#c6\tb0\n" + BARE)
+    db.ingest("d", sheet=write("runs.tsv", "run\tpath\n#1\ta.tsv\n#old\tv1.tsv\n# x\n"))
+    assert rows(db, "SELECT run FROM runs") == [("#1",)]
+    assert "a.tsv: skipped as comments 1 row such as '#c6 b0'" in caplog.text
+    assert "runs.tsv: skipped as comments 1 row such as '#old v1.tsv'" in caplog.text
+
+
+def test_metabat_without_a_bin_is_an_empty_run(small, write):
+    write("out/b.BinMembers.txt", "BinNum\tSequenceName\tTotalDepth\n")
+    write("out/b.unbinned.fa", fasta(["c1"]))
+    small.ingest("d", {"none": "out"})
+    assert rows(small, "SELECT status FROM runs WHERE run = 'none'") == [("empty",)]
+
+
 def test_a_rounded_length_in_a_depth_table_is_no_conflict(db, write):
     depth = write("depth.txt", "contigName\tcontigLen\ttotalAvgDepth\nc1\t1.23457e+06\t7\n")
     db.ingest(
@@ -378,6 +424,13 @@ REFUSED = {
     "tool/output_bins/1.fa": (fasta(["c1"]), "it holds 'output_bins'"),
     "empty.gz": (b"", "cut short"),
     "depths.txt": ("".join(f"c{n}\t{n}.5\n" for n in range(20)), "look like lengths or depths"),
+    "short.binning": ("@@SEQUENCEID\tBINID\tLENGTH\nc1\t4000\n", ":2: the rows have 2 fields"),
+    "short.csv": ("contig,bin,length\nc1,4000\nc2,3000\n", "2 fields, but the header has 3"),
+    "grep.tsv": (
+        "".join(f"Binary file b{n}.fa.gz matches\tb{n}\n" for n in (1, 2)),
+        "holds no names of contigs",
+    ),
+    "gplas/x_bin_1.fasta": (">S7_KC:i:52\nACGT\n", "gplas renames the contigs"),
     "na.csv": (PLAIN.replace("\t", ",") + "c6,NA\n" * 11, "--unbinned=NA"),
 }
 

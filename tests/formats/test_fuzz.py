@@ -15,8 +15,8 @@ from binstore.formats.descriptions import read_genome_info
 from binstore.formats.estimates import read_estimates
 from binstore.formats.readers import read_binning, read_bins, read_contigs
 from tests.formats.test_formats import ASSEMBLIES, GENOME_RUNS, PLASMID_RUNS
-from tests.ingest.test_annotations import GNU_TIME, SNAKEMAKE, TRACE
 from tests.support.basics import BINSTORE, TRUTH, snapshot
+from tests.support.costs import GNU_TIME, SNAKEMAKE, TRACE
 
 NOISE = [*b'\t\n\r ,;|"#@>:.-0\x00\x01\xff', *b"\t\n\t\n"]
 

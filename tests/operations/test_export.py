@@ -1,11 +1,14 @@
 import gzip
+import subprocess
 from pathlib import Path
 
 import duckdb
 import pytest
 
 from binstore import BinstoreError
-from tests.support.basics import RUN, TRUTH, rows
+from tests.support.basics import RUN, TRUTH, rows, table
+from tests.support.taxa import TRUTH as TAXON_TRUTH
+from tests.support.taxa import write_dump
 
 SCORES = "SELECT * EXCLUDE (dataset) FROM scores WHERE dataset = '{}'"
 
@@ -92,3 +95,51 @@ def test_exported_views_load_back_with_their_copies(db, write):
 def test_a_name_that_promises_something_else_is_refused(small, name, view, cause):
     with pytest.raises(BinstoreError, match=cause):
         small.export(name, view=view)
+
+
+@pytest.fixture
+def four_samples(db, write):
+    """The run finds no bin in the first and the last sample."""
+    for sample in ("a", "b", "c", "d"):
+        write(f"in/{sample}/truth.tsv", TRUTH)
+        write(f"in/{sample}/r.tsv", RUN if sample in "bc" else "")
+    db.ingest("d", "in/{sample}/{run}.tsv", truth="in/{sample}/truth.tsv")
+    db.export("r.binning")
+    db.export("gold.binning", truth=True)
+    return db
+
+
+def test_cami_sections_stand_apart_and_none_is_empty(four_samples):
+    body = "@@SEQUENCEID\tBINID\n" + RUN.removeprefix("contig\tbin\n")
+    assert Path("r.binning").read_text() == (
+        "# Samples without a bin:\ta\td\n"
+        f"@Version:0.10.0\n@SampleID:b\n{body}\n@Version:0.10.0\n@SampleID:c\n{body}"
+    )
+    four_samples.ingest("back", "r.binning", truth="gold.binning")
+    assert rows(four_samples, SCORES.format("back")) == rows(four_samples, SCORES.format("d"))
+
+
+def test_amber_reads_what_is_exported(four_samples, write, peer_python):
+    kraken = write("k.txt", "C\tc1\tEscherichia coli (taxid 21)\t4000\t0:1\n")
+    truth, dump = write("t.binning", TAXON_TRUTH), write_dump(write)
+    four_samples.ingest("taxa", kraken, truth=truth, kind="taxon", taxonomy=dump)
+    four_samples.export("k.binning", dataset="taxa")
+    script = """import sys
+from cami_amber.utils.load_data import load_sample, read_metadata
+for path in sys.argv[1:]:
+    print([int(load_sample(s).iloc[:, -1].count()) for s in read_metadata((path, ""))])"""
+    files = ["r.binning", "gold.binning", "k.binning"]
+    counts = subprocess.check_output([peer_python, "-c", script, *files], text=True)
+    assert counts.splitlines() == ["[5, 5]", "[6, 6, 6, 6]", "[1]"]
+    assert Path("k.binning").read_text().endswith("TAXID\t_LENGTH\nc1\t21\t4000\n")
+
+
+def test_a_lineage_is_not_exported_as_a_taxon_id(db, write, cli):
+    db.ingest(
+        "d", truth=write("t", table("contig genome lineage length", [("c", "#1", "g__X", 5)]))
+    )
+    result = cli("export", "--truth")
+    assert result.stdout.endswith("@@SEQUENCEID\tBINID\t__LINEAGE\t_LENGTH\nc\t#1\tg__X\t5\n")
+    assert "AMBER misreads names such as '#1'" in result.stderr
+    db.ingest("back", truth=write("back.binning", result.stdout))
+    assert rows(db, "SELECT taxon FROM truth") == [("g__X",)] * 2
