@@ -162,6 +162,7 @@ def _register(
                 "source_sha256": identities[part.source].sha256,
                 "fingerprint": identities[part.source].fingerprint,
                 "has_lengths": False,
+                "has_memberships": True,
                 "n_siblings": n_siblings[part.source],
                 "ingested_at": now,
                 **_description(part.source),
