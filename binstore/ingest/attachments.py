@@ -29,6 +29,8 @@ class StoredRun(NamedTuple):
     run: str
     sample: str
     assembly: str | None
+    joint: str | None = None
+    """Shared by the samples that one run of the tool binned together."""
 
 
 class NamedFile(NamedTuple):
@@ -50,7 +52,8 @@ class Attachment(NamedTuple):
 
 def stored_runs(session: Session, scope: Scope) -> list[StoredRun]:
     rows = session.rows(
-        """SELECT binning_id, run, sample, assembly FROM _store.named_binning
+        """SELECT binning_id, run, sample, assembly, if(is_joint, source_sha256 || run, NULL)
+        FROM _store.named_binning
         WHERE dataset = $dataset AND role = 'run' ORDER BY run, sample, assembly""",
         dataset=scope.dataset,
     )

@@ -31,24 +31,40 @@ def describe(
 def _genomes(session: Session, dataset: str, path: Path) -> None:
     known = known_genomes(session, dataset, truth_rank=None)
     rows = _by_name(path, "genome", read_genome_info(path, known), known)
-    session.run(
+    earlier = session.rows(
         """DELETE FROM _store.genome_info
-        WHERE dataset = $dataset AND genome IN (SELECT unnest($names::VARCHAR[]))""",
+        WHERE dataset = $dataset AND genome IN (SELECT unnest($names::VARCHAR[]))
+        RETURNING genome, genome_group, attributes""",
         dataset=dataset,
         names=[*rows],
     )
-    records = [
-        {"genome": name, "genome_group": row.pop("genome_group", None), "attributes": row}
-        for name, row in rows.items()
-    ]
-    session.insert("_store.genome_info", [{"dataset": dataset} | record for record in records])
+    stored = {name: attributes | {"genome_group": group} for name, group, attributes in earlier}
+    records = []
+    for name, row in rows.items():
+        attributes = _updated(stored.get(name, {}), row)
+        group = attributes.pop("genome_group", None)
+        records.append(
+            {"dataset": dataset, "genome": name, "genome_group": group, "attributes": attributes}
+        )
+    session.insert("_store.genome_info", records)
 
 
 def _samples(session: Session, dataset: str, path: Path) -> None:
-    known = session.column("SELECT sample FROM _store.sample WHERE dataset = $d", d=dataset)
-    rows = _by_name(path, "sample", read_sample_info(path), set(known))
-    records = [{"dataset": dataset, "sample": name, "metadata": row} for name, row in rows.items()]
+    """What is said about a sample holds for all its assemblies."""
+    query = "SELECT sample, metadata FROM _store.sample WHERE dataset = $dataset"
+    stored = dict(session.rows(query, dataset=dataset))
+    rows = _by_name(path, "sample", read_sample_info(path), stored)
+    records = [
+        {"dataset": dataset, "sample": name, "metadata": _updated(stored[name], row)}
+        for name, row in rows.items()
+        if name in stored
+    ]
     session.update("_store.sample", ["dataset", "sample"], records)
+
+
+def _updated(stored: dict[str, str], row: dict[str, str]) -> dict[str, str]:
+    """A later file changes only the columns that it has. An empty cell clears its value."""
+    return {name: value for name, value in (stored | row).items() if value}
 
 
 def _by_name(
@@ -57,8 +73,7 @@ def _by_name(
     described: dict[str, dict[str, str]] = {}
     for line, row in rows:
         name = row.pop(what)
-        values = {key: value for key, value in row.items() if value}
-        if described.setdefault(name, values) != values:
+        if described.setdefault(name, row) != row:
             cause = f"{what} {name!r} is described twice, and not alike"
             raise InputError(path, line, cause, "Keep one of the rows.")
     compare_names(path, what, [*described], known)

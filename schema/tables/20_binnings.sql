@@ -21,6 +21,8 @@ CREATE TABLE _store.binning (
     role VARCHAR NOT NULL,
     run VARCHAR NOT NULL,
     failed BOOLEAN NOT NULL DEFAULT false,
+    has_memberships BOOLEAN NOT NULL DEFAULT true,
+    is_joint BOOLEAN NOT NULL DEFAULT false,
     tool VARCHAR,
     version VARCHAR,
     parameters MAP(VARCHAR, VARCHAR) NOT NULL DEFAULT MAP {},
@@ -35,14 +37,18 @@ CREATE TABLE _store.binning (
     source_path VARCHAR,
     source_sha256 VARCHAR,
     fingerprint VARCHAR,
+    options VARCHAR,
+    had_reference BOOLEAN,
     n_siblings INTEGER NOT NULL DEFAULT 1,
     ingested_at TIMESTAMP NOT NULL
 );
-COMMENT ON TABLE _store.binning IS 'One row per sample, role and run. A replaced binning gets a new key.';
+COMMENT ON TABLE _store.binning IS 'One row per sample, role and run. A binning whose bins change gets a new key.';
 COMMENT ON COLUMN _store.binning.binning_id IS 'Key of the binning.';
 COMMENT ON COLUMN _store.binning.role IS 'run, truth, or contigs: a list of the whole assembly, kept as one bin.';
 COMMENT ON COLUMN _store.binning.run IS 'Label of the run. The same label in several samples is the same run.';
 COMMENT ON COLUMN _store.binning.failed IS 'The tool was run and gave no result.';
+COMMENT ON COLUMN _store.binning.has_memberships IS 'False for a run that is known only from reports on its bins.';
+COMMENT ON COLUMN _store.binning.is_joint IS 'The tool binned this sample together with others, with which it shares its cost.';
 COMMENT ON COLUMN _store.binning.tool IS 'Name of the binner.';
 COMMENT ON COLUMN _store.binning.version IS 'Version of the binner.';
 COMMENT ON COLUMN _store.binning.parameters IS 'Free parameters of the run, as text by name.';
@@ -56,7 +62,9 @@ COMMENT ON COLUMN _store.binning.has_lengths IS 'The source gave lengths, which 
 COMMENT ON COLUMN _store.binning.format IS 'The format that the source was read as.';
 COMMENT ON COLUMN _store.binning.source_path IS 'The file or folder that was read.';
 COMMENT ON COLUMN _store.binning.source_sha256 IS 'SHA-256 of the file, or of the names and hashes of a folder''s bins.';
-COMMENT ON COLUMN _store.binning.fingerprint IS 'Hash of the source and of how it was read, to skip unchanged input.';
+COMMENT ON COLUMN _store.binning.fingerprint IS 'The role, label, sample and assembly that the command gave the source, as canonical JSON.';
+COMMENT ON COLUMN _store.binning.options IS 'The options that the source was read with, as canonical JSON without the defaults; NULL if unknown.';
+COMMENT ON COLUMN _store.binning.had_reference IS 'The dataset had a truth or an assembly to read the source against.';
 COMMENT ON COLUMN _store.binning.n_siblings IS 'How many binnings the source held.';
 COMMENT ON COLUMN _store.binning.ingested_at IS 'When the source was read, in UTC.';
 

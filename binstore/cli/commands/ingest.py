@@ -1,19 +1,40 @@
+from collections import Counter
 from typing import Any
 
 import click
 
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, named, with_store
+from binstore.cli.tables import print_table
 from binstore.errors import counted
-from binstore.ingest.parts import RUN_FORMATS
+from binstore.ingest.load import Ingested
+from binstore.ingest.options import RUN_FORMATS
 from binstore.ingest.run import ingest
 from binstore.metrics.catalog import KINDS
 from binstore.store import Store
 from binstore.taxonomy.lineage import RANKS
 
 
+def _only_one(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> str | None:
+    if len({*names}) > 1:
+        raise click.BadParameter("it is given twice. Ingest each dataset with its own command.")
+    return names[0] if names else None
+
+
+def _settings(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    if malformed := [text for text in texts if "=" not in text]:
+        raise click.BadParameter(f"{malformed[0]!r} is not NAME=VALUE.")
+    return dict(text.split("=", 1) for text in texts)
+
+
 @click.command("ingest")
-@named("dataset", "The dataset to add to; it is created if need be.", required=True)
+@named(
+    "dataset",
+    "The dataset to add to; it is created if need be.",
+    required=True,
+    multiple=True,
+    callback=_only_one,
+)
 @click.argument("runs", nargs=-1, type=click.Path(), metavar="[RUN]...")
 @click.option("--truth", multiple=True, type=click.Path(), help="The true binning.")
 @click.option(
@@ -33,6 +54,19 @@ from binstore.taxonomy.lineage import RANKS
 )
 @named("sample", "The sample of the files. With patterns: only these samples.", multiple=True)
 @click.option(
+    "--assembly", metavar="NAME", help="The assembly of the files. With patterns: only this one."
+)
+@click.option("--tool", metavar="NAME", help="The binner that made the runs.")
+@click.option("--tool-version", metavar="VERSION", help="Its version.")
+@click.option(
+    "--parameter",
+    "parameters",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="One of its settings.",
+)
+@click.option(
     "--format",
     type=click.Choice(RUN_FORMATS),
     metavar="FORMAT",
@@ -40,12 +74,20 @@ from binstore.taxonomy.lineage import RANKS
     "or a tool such as metabat2.",
 )
 @click.option("--unbinned", multiple=True, metavar="LABEL", help="A label that is no bin.")
+@click.option("--unknown", multiple=True, metavar="LABEL", help="A truth's label for no genome.")
 @click.option(
     "--rename",
     nargs=2,
     metavar="REGEX TEXT",
-    help="Replace a part of the contig names in the runs, such as a sample prefix.",
+    help="Replace a part of the contig names in the runs.",
 )
+@click.option(
+    "--split",
+    metavar="SEPARATOR",
+    help="Split multi-sample files by what precedes this in the contig names, such as C for "
+    "S1Ck141_5; or 'none'.  [default: C or :, if the prefixes are samples of the dataset]",
+)
+@click.option("--reread", is_flag=True, help="Read unchanged files too, without earlier options.")
 @click.option(
     "--costs",
     multiple=True,
@@ -55,12 +97,13 @@ from binstore.taxonomy.lineage import RANKS
 @click.option("--quality", multiple=True, type=click.Path(), help="CheckM or CheckM2 reports.")
 @click.option("--genome-info", type=FILE, help="A table of genome, group and other columns.")
 @click.option("--sample-info", type=FILE, help="A table of sample and other columns.")
+@click.option("--dry-run", is_flag=True, help="Print what would be done, and change nothing.")
 @with_store
 def command(store: Store, **options: Any) -> None:
     """Load binnings and score them.
 
-    A RUN is a table, a folder of FASTA bins, LABEL=PATH, or a quoted pattern with {run} and
-    {sample}. So are --costs and --quality; --truth and --contigs take {sample}.
+    A RUN is a table, a folder of FASTA bins, LABEL=PATH, or a quoted pattern with {run},
+    {sample} and {assembly}. So are --costs and --quality; --truth and --contigs take the last two.
     Unchanged files are skipped, and bad input changes nothing.
 
     \b
@@ -68,8 +111,30 @@ def command(store: Store, **options: Any) -> None:
     binstore ingest --dataset ecoli --truth 'truth/{sample}.tsv' 'out/{sample}/{run}_bins.tsv'
     """
     done = ingest(store, **options)
-    parts = [f"{counted(done.added, 'run')} added"]
-    parts += [f"{done.replaced:,} replaced"] * bool(done.replaced)
-    parts += [f"{done.unchanged:,} unchanged"] * bool(done.unchanged)
-    parts += [f"{counted(done.truths, 'truth')} loaded"] * bool(done.truths)
-    say(f"{done.dataset} ({done.kind}): {', '.join(parts)}")
+    if options["dry_run"]:
+        _print_plan(done)
+    summary = f"{done.dataset} ({done.kind}): {_counts(done)}"
+    say(f"{summary}; a dry run, so nothing was stored" if options["dry_run"] else summary)
+
+
+def _counts(done: Ingested) -> str:
+    counts = {
+        f"{done.replaced:,} replaced": done.replaced,
+        f"{done.unchanged:,} unchanged": done.unchanged,
+        f"{counted(done.truths, 'truth')} loaded": done.truths,
+    }
+    for what, n in Counter(each.what for each in done.attached).items():
+        counts[f"{what} attached to {counted(n, 'run')}"] = n
+    return ", ".join([f"{counted(done.added, 'run')} added", *(t for t, n in counts.items() if n)])
+
+
+def _print_plan(done: Ingested) -> None:
+    rows: list[tuple[str | None, ...]] = []
+    for change in done.plan:
+        run = change.run if change.role == "run" else None
+        what, path = (change.action, change.role, run), str(change.source.origin)
+        rows.append((*what, change.sample, change.assembly, path, change.reason))
+    for each in done.attached:
+        to = each.to
+        rows.append(("attach", each.what, to.run, to.sample, to.assembly, str(each.path), None))
+    print_table(["action", "what", "run", "sample", "assembly", "file", "reason"], rows)

@@ -39,7 +39,8 @@ def expand(text: str, samples: Collection[str] = ()) -> list[Match]:
     wild = "".join("*" if n % 2 else glob.escape(piece) for n, piece in enumerate(pieces))
     shortest, longest = _regex(pieces, "[^/]+?"), _regex(pieces, "[^/]+")
     matches = []
-    for name in sorted(glob.glob(wild)):  # noqa: PTH207 (Path.glob takes no absolute pattern)
+    only_folders = "/" if text.endswith("/") else ""
+    for name in sorted(glob.glob(wild + only_folders)):  # noqa: PTH207 (it may be absolute)
         path = Path(name)
         if found := shortest.fullmatch(path.as_posix()):
             other = longest.fullmatch(path.as_posix())
@@ -47,7 +48,8 @@ def expand(text: str, samples: Collection[str] = ()) -> list[Match]:
                 found = _by_sample(path, pieces, samples, [found, other])
             matches.append(Match(path, found.groupdict()))
     if not matches:
-        raise InputError(text, None, "no file matches this pattern", "Check the path.")
+        what = "folder" if only_folders else "file"
+        raise InputError(text, None, f"no {what} matches this pattern", "Check the path.")
     return matches
 
 

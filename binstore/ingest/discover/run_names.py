@@ -1,54 +1,89 @@
-"""What a run is called: after its label, the placeholders of its pattern, or its file."""
+"""What a run is called. The first of these that applies gives the name.
+
+=============================  ================================================
+The command has                The run is called
+=============================  ================================================
+``LABEL=``                     LABEL, with its placeholders filled in
+``{run}``                      what that matched
+other placeholders             what they matched, joined by ``-``
+``*``                          the last file or folder that has one in its name
+none of these                  the last file or folder that says anything
+=============================  ================================================
+
+``{sample}`` and ``{assembly}`` are never part of a name, nor is a file's extension.
+"""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
+from binstore.errors import InputError
 from binstore.formats.catalog import COMPRESSED
 from binstore.formats.folder import has_sequence_suffix
-from binstore.ingest.discover.patterns import fill, is_pattern
+from binstore.ingest.discover.patterns import Match, fill, is_pattern
 
+PLACES = ("sample", "assembly")
 _EXTENSION = re.compile(rf"(\.[A-Za-z]{{2,7}})??{COMPRESSED}$")
 
 
 def run_name(label: str | None, pattern: str, path: Path, values: Mapping[str, str]) -> str:
-    """Name the run of a path that a pattern matched. A label may hold placeholders too."""
-    others = "-".join(value for name, value in values.items() if name != "sample")
-    own = values.get("run") or others or _after_file(pattern, path, values.get("sample", ""))
+    """Name the run of a path that a pattern matched."""
+    own = (
+        values.get("run")
+        or "-".join(value for name, value in values.items() if name not in PLACES)
+        or _after_file(pattern, path, values)
+    )
     return fill(label, {**values, "run": own}) if label else own
 
 
 def names_run(label: str | None, values: Mapping[str, str]) -> bool:
     """Say whether the name rests on more than what the file is called."""
-    return bool(label or values.keys() - {"sample"})
+    return bool(label or values.keys() - PLACES)
 
 
-def _after_file(pattern: str, path: Path, sample: str) -> str:
-    """Take the last part of the path that a * matched, or else the last that says anything."""
+def refuse_samples_in_names(label: str | None, pattern: str, matches: Sequence[Match]) -> None:
+    """In S1/S1_vamb.tsv, S1 may belong to the run's name. It does if S2 has that name too."""
+    if (label and "{run}" not in label) or not matches or names_run(None, matches[0].values):
+        return
+    by_name = defaultdict(list)
+    for path, values in matches if "*" in pattern and "{sample}" in pattern else ():
+        by_name[_after_file(pattern, path, values)].append(Match(path, values))
+    for name, own in by_name.items():
+        (sample, *others) = {values["sample"] for _, values in own}
+        word = re.search(rf"(^|[\W_]){re.escape(sample)}($|[\W_])", name)
+        if word and not others:
+            part = f"{{run}}{word[1]}{{sample}}" if word[1] else f"{{sample}}{word[2]}{{run}}"
+            cause = f"{sample!r} in {name!r} may be the sample, or a part of the run's name"
+            fix = f"If it is the sample, write {part} for the *. If not, write {{run}}."
+            raise InputError(own[0].path, None, cause, fix)
+
+
+def _after_file(pattern: str, path: Path, values: Mapping[str, str]) -> str:
     typed = [*Path(pattern).parts]
-    if is_pattern(pattern) and "*" in pattern and has_sequence_suffix(path):
+    if has_sequence_suffix(path) and "*" in pattern and is_pattern(pattern):
         path, typed = path.parent, typed[:-1]
     places = [*zip_longest([path.absolute(), *path.absolute().parents], typed[::-1], fillvalue="")]
     starred = next((n for n, (_, part) in enumerate(places) if "*" in part), 0)
     for place, part in places[starred:]:
-        name = _without_sample(Path(place).name, part, sample) if sample else Path(place).name
+        name = _without_places(Path(place).name, part, values)
         name = name if Path(place).is_dir() else _EXTENSION.sub("", name, count=1)
         if name := name.strip("._- "):
             return name
     return "run"
 
 
-def _without_sample(name: str, typed: str, sample: str) -> str:
-    """Cut the sample out of a name, where the pattern has it or a * matched it as a word.
+def _without_places(name: str, typed: str, values: Mapping[str, str]) -> str:
+    """Cut out of a name what {sample} and {assembly} matched.
 
-    >>> [_without_sample(name, "*.tsv", "2") for name in ("2_metabat2.tsv", "vamb_2.tsv")]
-    ['_metabat2.tsv', 'vamb_2.tsv']
+    >>> _without_places("2_metabat2.tsv", "{sample}_*.tsv", {"sample": "2"})
+    '_metabat2.tsv'
     """
-    if "{sample}" in typed:
-        around = (re.escape(text).replace(r"\*", ".*?") for text in typed.split("{sample}"))
-        found = re.fullmatch(re.escape(sample).join(f"({text})" for text in around), name)
-        return "".join(found.groups()) if found else name
-    # Further back in a name, a number is more likely a version or a parameter.
-    start = "^" if sample.isdecimal() else r"(?<![^\W_])"
-    return re.sub(rf"{start}{re.escape(sample)}(?![^\W_])", "", name) if "*" in typed else name
+    pieces = re.split(r"\{(sample|assembly)\}", typed)
+    regex = "".join(
+        re.escape(values.get(piece, "")) if n % 2 else f"({re.escape(piece)})".replace(r"\*", ".*?")
+        for n, piece in enumerate(pieces)
+    )
+    found = re.fullmatch(regex, name)
+    return "".join(found.groups()) if found else name

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 
 from binstore.errors import BinstoreError, InputError, raise_all
-from binstore.ingest.checks import whole_samples
-from binstore.ingest.mismatch import likely_mend
+from binstore.ingest.check.samples import check_samples
+from binstore.ingest.check.mismatch import likely_renaming
 from binstore.log import progress
 from binstore.ranking.refresh import refresh
 from binstore.store import Session, Store
@@ -76,15 +76,15 @@ def _check_plasmid_names(session: Session, path: Path) -> None:
             FROM _store.contig SEMI JOIN apart USING (sample_id) GROUP BY ALL
         ) USING (sample_id) ORDER BY sample"""
     ):
-        if mend := likely_mend(theirs, set(ours)):
+        if mend := likely_renaming(theirs, set(ours)):
             cause = f"no contig of sample {sample!r} is the same there. {mend.cause}"
             raise InputError(path, None, cause, "Ingest one side again, with --rename.")
 
 
 def _check_together(session: Session) -> None:
     """Refuse what an ingest of both sides' files would have refused."""
-    if shared := session.column("SELECT new_id FROM sample_map WHERE NOT is_new"):
-        raise_all(whole_samples(session, shared))
+    if shared := session.column("SELECT b.new_id FROM binning_map b JOIN sample_map s ON s.new_id = sample_id WHERE b.is_new AND NOT s.is_new"):
+        raise_all(check_samples(session, dict.fromkeys(shared)))
     last_id = session.value("SELECT max(binning_id) FROM _store.binning")
     for dataset in session.column("SELECT dataset FROM other._store.dataset WHERE kind = 'taxon'"):
         require_lineages(session, dataset)

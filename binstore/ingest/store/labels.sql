@@ -1,4 +1,5 @@
--- Tally the labels in `entry`, and number those that are bins.
+-- Tally the labels of the rows in `entry`, and number those that are bins.
+-- Reads entry and pending. Creates label, and the view binned.
 
 CREATE OR REPLACE TEMP TABLE label AS
 SELECT
@@ -8,20 +9,16 @@ SELECT
 FROM (
     SELECT
         binning_id, bin,
-        count(written) AS n_sound,
-        count(*) - count(written) AS n_faulty,
+        sum(is_sound::INTEGER)::BIGINT AS n_sound, count(*) - n_sound AS n_faulty,
         count(length) AS n_lengths, min(length) AS shortest, max(length) AS longest,
         if(min(taxon) = max(taxon), min(taxon), NULL) AS taxon
     FROM entry
     GROUP BY binning_id, bin
 )
-JOIN part USING (binning_id);
+JOIN pending USING (binning_id);
 
 CREATE OR REPLACE TEMP VIEW binned AS
 SELECT entry.*, sample_id, bin_id
 FROM entry
 JOIN (SELECT binning_id, sample_id, bin, bin_id FROM label WHERE is_bin) USING (binning_id, bin)
-WHERE written IS NOT NULL;
-
-CREATE OR REPLACE TEMP VIEW known AS
-FROM _store.contig WHERE sample_id IN (SELECT sample_id FROM part);
+WHERE is_sound;

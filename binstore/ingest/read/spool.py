@@ -6,8 +6,9 @@ appended to a scratch file, and its line number is worked out only if it turns o
 
 import glob
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,17 +16,21 @@ from binstore.formats.chunks import Chunk
 from binstore.store import Record, Session
 from binstore.store.session import literal
 
-_DETAILS = {"length": "BIGINT", "taxon": "VARCHAR", "coverage": "DOUBLE", "gc": "DOUBLE"}
+DETAILS = {"length": "BIGINT", "taxon": "VARCHAR", "coverage": "DOUBLE", "gc": "DOUBLE"}
 _UNGROUPED = r"""if(
     contains(raw_length, ',') AND regexp_full_match(raw_length, '\d{1,3}(,\d{3})+'),
     replace(raw_length, ',', ''), raw_length)"""
 MAX_LENGTH = 10**15
-_BATCH = 1 << 17  # Bytes. The rows of small files share one opening of the scratch file.
+_MAX_ROWS = 10_000_000  # Bounds the working tables, however many runs there are.
+_MAX_QUERIES = 100
+_FILE_NUMBERS = count()
+_NO_ROWS = "SELECT '' AS contig, '' AS bin, 0 AS length LIMIT 0"
+_BUFFER_BYTES = 1 << 17  # The rows of small files share one opening of the scratch file.
 
 
-class Place(NamedTuple):
+class Located(NamedTuple):
     path: Path
-    line: int
+    line: int | None
     row: Record
 
 
@@ -36,90 +41,109 @@ class _Pile:
     file: Path
     starts: list[int] = field(default_factory=lambda: [0])
     origins: list[tuple[Path, Sequence[int]]] = field(default_factory=list)
-    pending: bytearray = field(default_factory=bytearray)
+    buffer: bytearray = field(default_factory=bytearray)
 
     def flush(self) -> None:
         with self.file.open("ab") as out:
-            out.write(self.pending)
-        self.pending.clear()
+            out.write(self.buffer)
+        self.buffer.clear()
 
 
 class Spool:
-    def __init__(self, session: Session, role: str, rename: tuple[str, str] | None) -> None:
+    """The rows of as many binnings as are stored in one go."""
+
+    def __init__(self, session: Session) -> None:
         self.session = session
-        self.role = role
         self.swapped: Collection[int] = ()
         """Binnings whose contig and bin columns are the other way round."""
+        self.renames: Mapping[tuple[str, ...], Collection[int]] = {}
+        """The binnings of each --rename."""
+        self.has_prefixes = False
+        """Some names lose the prefix that the table ``pending`` gives."""
         self.has_spaces = False
         """Some name may come with a description."""
-        self._rename = rename
         self._piles: dict[tuple[str, ...], _Pile] = {}
+        self._queries: dict[int, tuple[str, Path]] = {}
+        self._n_rows = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._n_rows > _MAX_ROWS or len(self._queries) >= _MAX_QUERIES
+
+    @property
+    def details(self) -> list[str]:
+        """The columns besides contig and bin that any row has."""
+        given = {name.replace("start", "length") for fields in self._piles for name in fields}
+        return [name for name in DETAILS if name in given or (self._queries and name == "length")]
 
     def add(self, binning_id: int, chunk: Chunk) -> None:
         if not chunk.lines:
             return
         if (pile := self._piles.get(chunk.layout.fields)) is None:
-            file = self.session.scratch / f"{self.role}-{len(self._piles)}.tsv"
+            file = self.session.scratch / f"rows-{next(_FILE_NUMBERS)}.tsv"
             pile = self._piles[chunk.layout.fields] = _Pile(file)
         self.has_spaces |= " " in chunk.text
+        self._n_rows += len(chunk.lines)
         tag = b"%d\t" % binning_id
-        pile.pending += tag
-        pile.pending += memoryview(chunk.text.encode().replace(b"\n", b"\n" + tag))[: -len(tag)]
-        if len(pile.pending) > _BATCH:
+        pile.buffer += tag
+        pile.buffer += memoryview(chunk.text.encode().replace(b"\n", b"\n" + tag))[: -len(tag)]
+        if len(pile.buffer) > _BUFFER_BYTES:
             pile.flush()
         pile.starts.append(pile.starts[-1] + len(chunk.lines))
         pile.origins.append((chunk.path, chunk.lines))
 
+    def add_query(self, binning_id: int, query: str, origin: Path) -> None:
+        self._queries[binning_id] = query, origin
+
     def contig_name(self, written: str) -> str:
-        """Return SQL for the name of a contig as written: its first word, renamed if asked."""
-        word = written
+        """Return SQL for a contig's name: the first word, renamed and without its prefix."""
+        name = written
         if self.has_spaces:
-            word = f"if(contains({written}, ' '), split_part({written}, ' ', 1), {written})"
-        if self._rename:
-            return f"regexp_replace({word}, {', '.join(map(literal, self._rename))})"
-        return word
+            name = f"if(contains({name}, ' '), split_part({name}, ' ', 1), {name})"
+        if self.renames:
+            cases = (
+                f"""WHEN binning_id IN ({", ".join(map(str, ids))})
+                THEN regexp_replace({name}, {", ".join(map(literal, rename))})"""
+                for rename, ids in self.renames.items()
+            )
+            name = f"CASE {' '.join(cases)} ELSE {name} END"
+        if self.has_prefixes:
+            name = f"if(starts_with({name}, prefix), substr({name}, length(prefix) + 1), {name})"
+        return name
 
-    def stage(self) -> None:
-        """Create the view ``entry`` of all rows. Those at fault have no contig."""
-        given = {name.replace("start", "length") for fields in self._piles for name in fields}
-        details = [name for name in _DETAILS if name in given]
+    def rows(self) -> str:
+        """Return SQL for the rows of the binnings in the table ``pending``."""
         scans = [self._scan(fields, pile) for fields, pile in self._piles.items()]
-        empty = "SELECT 0 AS binning_id, '' AS written, '' AS bin, '' AS fault LIMIT 0"
-        # Columns that no file has stay out of the table, where they would double its size.
-        absent = [
-            f"NULL::{kind} AS {name}" for name, kind in _DETAILS.items() if name not in details
+        scans += [
+            _scan_query(binning_id, query) for binning_id, (query, _) in self._queries.items()
         ]
-        self.session.run(
-            f"""CREATE OR REPLACE TEMP TABLE staged AS
-            SELECT binning_id, if(fault IS NULL, written, NULL) AS written, bin,
-                {", ".join(details)}
-            FROM ({" UNION ALL ".join(scans) or empty});
+        return self._named(" UNION ALL ".join(scans) or _scan_query(0, _NO_ROWS))
 
-            CREATE OR REPLACE TEMP VIEW entry AS
-            SELECT rowid AS position, *, {self.contig_name("written")} AS contig,
-                {", ".join(absent)}
-            FROM staged"""
-        )
-
-    def locate(self, condition: str) -> dict[int, Place]:
+    def locate(self, condition: str) -> dict[int, Located]:
         """Find each binning's first row that meets a condition on its fields."""
-        found: dict[int, Place] = {}
-        for fields, pile in self._piles.items():
-            for row in self.session.records(
-                f"""SELECT DISTINCT ON (binning_id) *
-                FROM (
-                    SELECT *, {self.contig_name("written")} AS contig
-                    FROM ({self._scan(fields, pile, numbered=True)})
-                )
+
+        def first_rows(scan: str) -> list[Record]:
+            return self.session.records(
+                f"""SELECT DISTINCT ON (binning_id) * FROM ({self._named(scan)})
                 WHERE {condition} ORDER BY binning_id, ordinality"""
-            ):
+            )
+
+        found: dict[int, Located] = {}
+        for fields, pile in self._piles.items():
+            for row in first_rows(self._scan(fields, pile, numbered=True)):
                 index = row["ordinality"] - 1
                 stretch = bisect_right(pile.starts, index) - 1
                 path, lines = pile.origins[stretch]
-                found.setdefault(
-                    row["binning_id"], Place(path, lines[index - pile.starts[stretch]], row)
-                )
+                line = lines[index - pile.starts[stretch]]
+                found.setdefault(row["binning_id"], Located(path, line, row))
+        for binning_id, (query, path) in self._queries.items():
+            scan = f"SELECT *, written AS ordinality FROM ({_scan_query(binning_id, query)})"
+            found |= {binning_id: Located(path, None, row) for row in first_rows(scan)}
         return found
+
+    def _named(self, scan: str) -> str:
+        return f"""SELECT *, {self.contig_name("written")} AS contig
+            FROM ({scan}) JOIN (SELECT binning_id, sample_id, prefix FROM pending) USING (binning_id)"""
 
     def _scan(self, fields: tuple[str, ...], pile: _Pile, *, numbered: bool = False) -> str:
         pile.flush()
@@ -153,9 +177,16 @@ class Spool:
             )"""
 
 
+def _scan_query(binning_id: int, query: str) -> str:
+    values = dict.fromkeys(DETAILS, "NULL") | {"length": "length"}
+    details = ", ".join(f"{values[name]}::{kind} AS {name}" for name, kind in DETAILS.items())
+    return f"""SELECT {binning_id} AS binning_id, contig AS written, coalesce(bin, '') AS bin,
+        {details}, NULL::VARCHAR AS fault FROM ({query})"""
+
+
 def _parse_details(fields: Collection[str]) -> tuple[str, str, str]:
     """Return SQL for what is cast only once, the columns besides contig and bin, and faults."""
-    values = dict.fromkeys(_DETAILS, "NULL")
+    values = dict.fromkeys(DETAILS, "NULL")
     numbers, faults = "", []
     if "length" in fields or "start" in fields:
         text, number = "raw_length", f"try_cast({_UNGROUPED} AS DOUBLE)"
@@ -179,5 +210,5 @@ def _parse_details(fields: Collection[str]) -> tuple[str, str, str]:
         )
     if "taxon" in fields:
         values["taxon"] = "nullif(raw_taxon, '')"
-    columns = [f"({values[name]})::{kind} AS {name}" for name, kind in _DETAILS.items()]
+    columns = [f"({values[name]})::{kind} AS {name}" for name, kind in DETAILS.items()]
     return numbers, ", ".join(columns), "\n".join(faults)

@@ -17,8 +17,7 @@ SELECT
 FROM (
     SELECT
         *, try_cast(bin AS DOUBLE) AS number,
-        is_bin AND lower(bin) IN ('na', 'n/a', '#n/a', '<na>', 'nan', 'none', 'null', 'unknown', '-')
-            AS is_missing
+        is_bin AND list_contains($missing, lower(bin)) AS is_missing
     FROM label
 )
 GROUP BY binning_id

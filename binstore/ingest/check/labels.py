@@ -1,0 +1,100 @@
+"""Labels that parse as bins but may be none. Where a wrong guess would matter, the user decides."""
+
+from collections.abc import Sequence
+
+from binstore.errors import BinstoreError, counted, examples
+from binstore.formats.catalog import TABLE, named_in
+from binstore.ingest.options import MISSING_VALUES
+from binstore.ingest.plan.changes import Change
+from binstore.ingest.read.pending import PendingBinning
+from binstore.log import note
+from binstore.store import Record, Session
+from binstore.store.session import as_records
+
+_FEW = 10
+"""Up to so many rows show no pattern, and are taken at their word."""
+
+
+def doubtful_labels(session: Session, changes: Sequence[Change], kind: str) -> list[BinstoreError]:
+    """Refuse the binnings in the table ``label`` whose labels leave doubt."""
+    unsettled = {
+        change.binning_id: change.new
+        for change in changes
+        if change.new
+        and change.role != "contigs"
+        and not (change.new.options.format or change.source.query)
+    }
+    if not unsettled:
+        return []
+    errors: list[BinstoreError] = []
+    patterns = session.script(__package__, "label_patterns.sql", missing=MISSING_VALUES)
+    for found in as_records(patterns):
+        if new := unsettled.get(found["binning_id"]):
+            if new.source.role == "truth" and kind == "genome" and not new.options.truth_rank:
+                _note_left_out(new, found)
+            doubt = _missing_value(new, found)
+            if new.layout.guessed and kind != "taxon":
+                doubt = doubt or _numbers(found) or (kind == "genome" and _zero(new, found)) or None
+            elif kind == "genome":
+                doubt = doubt or _zero_under_titles(new, found)
+            errors += [new.source.error(*doubt)] if doubt else []
+    return errors
+
+
+def _missing_value(new: PendingBinning, found: Record) -> tuple[str, str] | None:
+    """R and pandas write NA and nan for no bin, yet a bin may well be named so."""
+    label, n = found["missing_label"], found["n_missing"]
+    if not label:
+        return None
+    if n <= _FEW:
+        note(f"{new.source.origin}: {label!r} counts as a bin, of {counted(n, 'contig')}")
+        return None
+    fix = f"If it is no bin add --unbinned={label}, and else --format {new.layout.format.name}."
+    if new.source.role != "run":
+        fix = f"If it means that the genome is unknown, add --unknown={label}. If not, rename it."
+    return f"the label {label!r} of {n:,} contigs may or may not be a bin", fix
+
+
+def _numbers(found: Record) -> tuple[str, str] | None:
+    """A bare column of numbers may be anything."""
+    fix = (
+        "If this is a binning, add a header that names its columns, such as 'contig, bin, length'."
+    )
+    if found["n_rows"] > _FEW and found["are_measurements"]:
+        return "the labels look like lengths or depths, not bins", fix
+    if found["n_rows"] > _FEW and found["has_one_length_per_bin"]:
+        return "the third column is the same throughout each bin, so it may be no length", fix
+    return None
+
+
+def _zero(new: PendingBinning, found: Record) -> tuple[str, str] | None:
+    """0 is MetaBAT's unbinned contigs, and the first bin of other tools."""
+    n = found["n_zeros"]
+    if not n or new.source.role != "run":
+        return None
+    if "0" in new.layout.format.unbinned:
+        note(f"{new.source.origin}: as in MetaBAT, 0 means unbinned ({counted(n, 'contig')})")
+    elif new.layout.format is TABLE and found["zero_is_bin"] and n > max(_FEW, found["n_largest"]):
+        fix = "If 0 means unbinned add --format metabat2, and if not, --format contig-bin."
+        return f"the label 0 has the most contigs, {n:,}, and may or may not be a bin", fix
+    return None
+
+
+def _zero_under_titles(new: PendingBinning, found: Record) -> tuple[str, str] | None:
+    """A table that someone made of MetaBAT's may have kept its 0, or numbered the bins anew."""
+    is_remade = new.layout.format.name in ("table", "long-table") and new.source.role == "run"
+    if not (is_remade and found["n_zeros"] and found["zero_is_bin"]):
+        return None
+    if "0" not in named_in(new.layout.run, new.options.tool).unbinned:
+        return None
+    fix = f"If it is no bin add --unbinned 0, and else --format {new.layout.format.name}."
+    return (
+        f"run {new.layout.run or new.source.run!r} has a bin 0, which in MetaBAT's own tables means unbinned",
+        fix,
+    )
+
+
+def _note_left_out(new: PendingBinning, found: Record) -> None:
+    if labels := found["left_out"]:
+        n_contigs = counted(found["n_left_out"], "contig")
+        note(f"{new.source.origin}: left out {n_contigs} of no genome, labelled {examples(labels)}")

@@ -1,0 +1,149 @@
+"""Checking samples as they are stored, so that it does not matter which file came first."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from binstore.errors import InputError, counted, examples
+from binstore.ingest.check.mismatch import advice, likely_renaming
+from binstore.ingest.read.pending import PendingBinning
+from binstore.ingest.sources import Place
+from binstore.log import note
+from binstore.store import Session
+
+_N_DIAGNOSED = 20
+"""Beyond this many files, a mismatch is reported without a search for its cause."""
+
+
+class Misfit(NamedTuple):
+    """A binning with contigs that are unknown to its sample, or that have no length."""
+
+    binning_id: int
+    fault: str
+    n: int
+    names: list[str]
+    n_contigs: int
+    sample_id: int
+    place: Place
+    kind: str
+    role: str
+    authority: str | None
+    origin: str
+
+
+def check_samples(
+    session: Session, arrived: Mapping[int, PendingBinning | None]
+) -> list[InputError]:
+    """Check the samples of binnings that were just stored, from files or from another database."""
+    if not arrived:
+        return []
+    refusals: dict[int, tuple[Misfit, str, str]] = {}
+    for misfit in _misfits(session, arrived):
+        if misfit.binning_id not in refusals:
+            is_stored = arrived.get(misfit.binning_id) is None
+            if verdict := _judge(session, misfit, is_stored, len(refusals) < _N_DIAGNOSED):
+                refusals[misfit.binning_id] = misfit, *verdict
+    _note_samples_without_truth(session)
+    spools = {new.spool for n in refusals if (new := arrived.get(n))}
+    at_fault = """(binning_id, contig) IN (SELECT (binning_id, contig) FROM misfit)
+        OR binning_id NOT IN (SELECT binning_id FROM misfit)"""
+    rows = {n: row for spool in spools for n, row in spool.locate(at_fault).items()}
+    return [
+        InputError(*(rows[n][:2] if n in rows else (Path(misfit.origin), None)), cause, fix)
+        for n, (misfit, cause, fix) in refusals.items()
+    ]
+
+
+def _misfits(session: Session, arrived: Mapping[int, PendingBinning | None]) -> Iterator[Misfit]:
+    found = session.script(__package__, "unknown_contigs.sql", arrived=[*arrived]).fetchall()
+    if session.value("SELECT bool_or(authority IS NULL) FROM checked"):
+        found += session.script(__package__, "isolated_runs.sql").fetchall()
+    if not found:
+        return
+    rows = session.rows(
+        """SELECT binning_id, count_if(is_first), sample_id, sample, assembly, kind, role, authority,
+            coalesce(source_path, '<' || run || '>')
+        FROM checked JOIN _store.membership USING (binning_id)
+        WHERE binning_id IN (FROM unnest($ids)) GROUP BY ALL""",
+        ids=[binning_id for binning_id, *_ in found],
+    )
+    about = {row[0]: row[1:] for row in rows}
+    for binning_id, fault, n, names in found:
+        n_contigs, sample_id, sample, assembly, kind, role, authority, path = about[binning_id]
+        origin = str(new.source.origin) if (new := arrived.get(binning_id)) else path
+        place = Place(sample, assembly)
+        yield Misfit(
+            binning_id, fault, n, names, n_contigs, sample_id, place, kind, role, authority, origin
+        )
+
+
+def _judge(
+    session: Session, misfit: Misfit, is_stored: bool, diagnose: bool
+) -> tuple[str, str] | None:
+    """Return the cause and the fix if the binning is refused. A partial match is worth a note."""
+    n, names, n_contigs = misfit.n, misfit.names, counted(misfit.n_contigs, "contig")
+    if misfit.fault == "no length":
+        cause = f"no file gives the length of {counted(n, 'contig')}: {examples(names)}"
+        return (
+            cause,
+            "Add --contigs with the assembly, or a column of lengths with all their digits.",
+        )
+    is_plasmid, is_partial = misfit.kind == "plasmid", n < misfit.n_contigs
+    if misfit.authority != "contigs" and is_partial:
+        if not is_plasmid:
+            _note_unlabelled(session, misfit)
+        return None
+    known = _known_names(session, misfit, limit=None if diagnose else 200)
+    if misfit.authority != "contigs" and is_plasmid and not likely_renaming(names, set(known)):
+        if misfit.authority and known:  # Bins of chromosomal contigs are wrong, but a result.
+            note(
+                f"{misfit.origin}: none of its {n_contigs} is in the truth; they count as chromosomal"
+            )
+        return None
+    both = f"it has {examples(names)} and the sample {examples(known[:4])}"
+    fix = advice(names, set(known), can_rename=misfit.role == "run") if diagnose else "See above."
+    if is_stored and misfit.role == "run":
+        fix += " This run is stored already: give it again in the same command, or remove it."
+    if misfit.authority == "contigs":
+        fix += " A depth table may lack short contigs: add the FASTA file to --contigs."
+        return f"the contigs of {misfit.place} lack {n:,} of its contigs: {both}", fix
+    return f"none of its {n_contigs} is in {misfit.place}: {both}", fix
+
+
+def _known_names(session: Session, misfit: Misfit, limit: int | None) -> list[str]:
+    return session.column(
+        """SELECT DISTINCT contig FROM _store.contig
+        SEMI JOIN (
+            FROM _store.membership JOIN checked USING (binning_id)
+            WHERE role = coalesce(authority, 'run') AND sample_id = $sample AND binning_id != $own
+        ) USING (contig_id)
+        WHERE sample_id = $sample ORDER BY contig LIMIT $limit""",
+        sample=misfit.sample_id,
+        own=misfit.binning_id,
+        limit=limit,
+    )
+
+
+def _note_unlabelled(session: Session, misfit: Misfit) -> None:
+    renaming = None
+    if 2 * misfit.n > misfit.n_contigs:
+        renaming = likely_renaming(misfit.names, set(_known_names(session, misfit, limit=200)))
+    note(
+        f"{misfit.origin}: {misfit.n:,} of {counted(misfit.n_contigs, 'contig')} are not in the "
+        f"truth, such as {examples(misfit.names, 2)}; they count as unlabelled. {renaming or ''}"
+    )
+
+
+def _note_samples_without_truth(session: Session) -> None:
+    """Tell of runs that will have no score, perhaps because their sample is mistyped."""
+    rows = session.rows(
+        """SELECT DISTINCT sample, assembly FROM _store.named_binning
+        WHERE role = 'run' AND truth_id IS NULL
+            AND dataset IN (SELECT dataset FROM _store.named_binning WHERE role = 'truth')
+            AND (binning_id IN (SELECT binning_id FROM checked WHERE is_affected)
+                OR dataset IN (SELECT dataset FROM checked WHERE role = 'truth' AND is_affected))
+        ORDER BY ALL"""
+    )
+    if rows:
+        more = f" (and {len(rows) - 1:,} more)" if len(rows) > 1 else ""
+        note(f"{Place(*rows[0])}{more} has no truth to score by, unlike others of the dataset")

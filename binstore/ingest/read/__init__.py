@@ -1,0 +1,1 @@
+"""Step 2: from sources to pending binnings and their rows. Unchanged sources are skipped."""

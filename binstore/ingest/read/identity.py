@@ -1,0 +1,91 @@
+"""Telling by content which sources the dataset already holds."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from binstore.formats.text import sha256
+from binstore.ingest.options import ReadOptions, from_json, to_json
+from binstore.ingest.sources import Source, StoredBinning
+
+_WORTH_A_THREAD = 1 << 20
+
+
+class Identity(NamedTuple):
+    """All that decides the rows of a source."""
+
+    sha256: str | None
+    fingerprint: str | None
+    """The names that the command gives it."""
+    options: ReadOptions
+    """Those of the command, with the earlier ones that it keeps."""
+    has_reference: bool
+    """Bare columns and prefixes are told by the known contigs, so a first truth renews the runs."""
+    stored: Sequence[StoredBinning]
+    """Its binnings, if all of them are stored as they would be read now."""
+
+
+def identify(
+    sources: Sequence[Source], options: ReadOptions, stored: Sequence[StoredBinning], reread: bool
+) -> dict[Source, Identity]:
+    """Hash the sources. The same content keeps its earlier options, unless it is to be reread."""
+    roles = {binning.role for binning in stored} | {source.role for source in sources}
+    hashes = _hash_files([path for source in sources for path in source.files])
+    by_fingerprint, by_run = defaultdict(list), defaultdict(list)
+    for binning in stored:
+        by_fingerprint[binning.source_sha256, binning.fingerprint].append(binning)
+        by_run[binning.source_sha256, binning.run, binning.sample].append(binning)
+
+    def identity(source: Source) -> Identity:
+        content, own = _content(source, hashes), options.bearing_on(source)
+        has_reference = source.role != "run" or roles != {"run"}
+        if source.is_computed:
+            return Identity(content, None, own, has_reference, ())
+        fingerprint = _fingerprint(source)
+        same = by_fingerprint.get((content, fingerprint), [])
+        earlier = same or by_run.get((content, source.run, source.sample or stored_sample), [])
+        if earlier and not reread:
+            own = own.filled_from(from_json(earlier[-1].options))
+        reading = to_json(own), has_reference, len(same)
+        is_stored = not reread and all(
+            (binning.options, binning.had_reference, binning.n_siblings) == reading
+            for binning in same
+        )
+        return Identity(content, fingerprint, own, has_reference, same if is_stored else ())
+
+    stored_sample = stored[0].sample if stored else ""
+    identities = {source: identity(source) for source in sources}
+    # Of a sample's lists of contigs the last has the last word, so they are read again together.
+    lists = [source for source in sources if source.role == "contigs"]
+    renewed = {source.sample for source in lists if not identities[source].stored}
+    return identities | {s: identities[s]._replace(stored=()) for s in lists if s.sample in renewed}
+
+
+def _fingerprint(source: Source) -> str:
+    names = {
+        "assembly": source.assembly,
+        "failed": source.failed,
+        "label" if source.is_labelled else "name": source.run,
+        "role": source.role,
+        "sample": source.sample or source.chosen_samples,
+    }
+    return json.dumps({name: value for name, value in names.items() if value})
+
+
+def _hash_files(files: Sequence[Path]) -> dict[Path, str]:
+    large = {path for path in files if path.stat().st_size > _WORTH_A_THREAD}
+    with ThreadPoolExecutor(4) as pool:
+        hashes = dict(zip(large, pool.map(sha256, large), strict=True))
+    return {path: hashes.get(path) or sha256(path) for path in files}
+
+
+def _content(source: Source, hashes: dict[Path, str]) -> str | None:
+    """Return the hash of a file, or of the names and hashes of several."""
+    if len(source.files) == 1 and not source.is_file_per_bin:
+        return hashes[source.files[0]]
+    listing = "".join(f"{hashes[path]}  {path.name}\n" for path in source.files)
+    return hashlib.sha256(listing.encode(errors="replace")).hexdigest() if listing else None

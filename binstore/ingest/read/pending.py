@@ -1,0 +1,146 @@
+"""Reading sources into pending binnings, whose rows wait in a spool."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count
+
+from binstore.errors import BinstoreError, InputError, examples
+from binstore.formats.catalog import BY_NAME, TABLE, Format
+from binstore.formats.chunks import Chunk, Layout
+from binstore.formats.readers import read_binning, read_bins, read_contigs
+from binstore.ingest.options import ReadOptions
+from binstore.ingest.read.identity import Identity
+from binstore.ingest.read.prefixes import by_sample, column
+from binstore.ingest.read.spool import Spool
+from binstore.ingest.sources import ROLES, Source
+from binstore.log import progress
+from binstore.store import Session
+
+
+@dataclass(eq=False)
+class PendingBinning:
+    """What one source says about one run of one sample."""
+
+    binning_id: int
+    source: Source
+    identity: Identity
+    layout: Layout
+    spool: Spool
+    example: str = ""
+    """The name of one of its contigs."""
+    is_joint: bool = False
+    """It was split by its prefix from a binning of several samples."""
+
+    @property
+    def options(self) -> ReadOptions:
+        return self.identity.options
+
+
+def read_sources(
+    session: Session,
+    identities: Mapping[Source, Identity],
+    samples: Collection[str],
+    first_id: int,
+    is_taxonomic: bool,
+    errors: list[BinstoreError],
+) -> list[PendingBinning]:
+    """Read the sources that changed, references first. Add those that fail to the errors."""
+    changed = [source for source, identity in identities.items() if not identity.stored]
+    known = {*samples, *(source.sample for source in identities if source.sample)}
+    ids, pending = count(first_id), []
+    for role in ROLES:
+        spool = Spool(session)
+        for number, source in enumerate(changed, 1):
+            if source.role == role:
+                progress(f"reading {number} of {len(changed)}: {source.origin}")
+                spool = Spool(session) if spool.is_full else spool
+                identity = identities[source]
+                try:
+                    chunks = _chunks(source, identity.options, is_taxonomic)
+                    pending += _spooled(source, identity, chunks, known, spool, ids)
+                except InputError as error:
+                    errors.append(_in_users_terms(error, source))
+        known |= {binning.layout.sample for binning in pending if binning.layout.sample}
+    return pending
+
+
+def _spooled(
+    source: Source,
+    identity: Identity,
+    chunks: Iterable[Chunk],
+    samples: Collection[str],
+    spool: Spool,
+    ids: Iterator[int],
+) -> list[PendingBinning]:
+    """Return a source's binnings: usually one, or one per sample and run that the file names."""
+    sections: dict[tuple[str | None, str | None], PendingBinning] = {}
+    chunks = (c._replace(layout=_for_role(c.layout, source.role, identity.options)) for c in chunks)
+    separator, chunks = by_sample(chunks, source, identity.options, samples)
+    for chunk in chunks:
+        layout = chunk.layout
+        if (key := (layout.sample, layout.run)) not in sections:
+            sections[key] = PendingBinning(next(ids), source, identity, layout, spool)
+        binning = sections[key]
+        binning.example = binning.example or _example(chunk)
+        path = chunk.path if source.path else source.origin
+        spool.add(binning.binning_id, Chunk(layout, path, chunk.text, chunk.lines))
+        if source.query:
+            spool.add_query(binning.binning_id, source.query, source.origin)
+    if source.role == "contigs" and not sections:
+        raise source.error("the file lists no contig", "Give the assembly.")
+    is_joint = bool(separator) and len({sample for sample, _ in sections}) > 1
+    for binning in sections.values():
+        binning.is_joint = is_joint
+    return _chosen(source, [*sections.values()])
+
+
+def _chosen(source: Source, binnings: list[PendingBinning]) -> list[PendingBinning]:
+    """Pick from a file of several samples those that the command names."""
+    wanted = [source.sample] if source.sample else source.chosen_samples
+    named = sorted({binning.layout.sample or "" for binning in binnings})
+    if not wanted or (source.sample and len(named) == 1) or named == [""]:
+        return binnings
+    if chosen := [binning for binning in binnings if binning.layout.sample in wanted]:
+        return chosen
+    cause = f"the file holds the samples {examples(named)}, and none is {examples(wanted)}"
+    raise source.error(cause, "Leave the naming of samples to the file.")
+
+
+def _chunks(source: Source, options: ReadOptions, is_taxonomic: bool) -> Iterable[Chunk]:
+    if source.chunks is not None:
+        return source.chunks
+    if source.is_computed or source.failed:
+        return [Chunk(Layout(Format(source.format or ""), ()), source.origin, "", ())]
+    needs = "taxon" if is_taxonomic or options.truth_rank else "bin"
+    if source.role == "contigs":
+        return read_contigs(source.files[0])
+    if source.is_file_per_bin and needs == "taxon":
+        fix = "Give a table of contigs and their taxa."
+        raise source.error("files of sequences name no taxa", fix)
+    if source.is_file_per_bin:
+        return read_bins(source.origin, source.files)
+    return read_binning(source.files[0], needs, BY_NAME[options.format] if options.format else None)
+
+
+def _for_role(layout: Layout, role: str, options: ReadOptions) -> Layout:
+    """A truth takes a column of genomes for its bins, and a plain table is its tool's."""
+    if role == "truth" and "genome" in layout.fields:
+        fields = ({"genome": "bin", "bin": ""}.get(name, name) for name in layout.fields)
+        return layout._replace(fields=(*fields,))
+    if layout.format is TABLE and options.tool:
+        known = BY_NAME[options.tool]
+        # A table with titles of its own is no longer the tool's, and neither are its labels.
+        return layout._replace(format=known) if layout.guessed or not known.unbinned else layout
+    return layout
+
+
+def _example(chunk: Chunk) -> str:
+    if chunk.layout.first_rows:  # The first may be a title, and the columns the other way round.
+        return max(chunk.layout.first_rows[-1], key=len)
+    top = chunk._replace(text=chunk.text[:1000].lstrip("\n").partition("\n")[0] + "\n")
+    return column(top, "contig")[0] if "contig" in chunk.layout.fields else ""
+
+
+def _in_users_terms(error: InputError, source: Source) -> InputError:
+    """Labels in memory are read from a scratch file, whose name would mean nothing."""
+    return error if source.path else InputError(source.origin, error.line, error.cause, error.fix)

@@ -1,0 +1,170 @@
+"""Turning the rows of a spool into contigs, bins and memberships."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from binstore.errors import BinstoreError
+from binstore.formats.catalog import NO_BIN
+from binstore.formats.orientation import first_word, orient
+from binstore.ingest.check import rows as checks
+from binstore.ingest.check.labels import doubtful_labels
+from binstore.ingest.plan.changes import Change
+from binstore.ingest.read.pending import PendingBinning
+from binstore.ingest.read.prefixes import SEPARATORS
+from binstore.ingest.read.spool import DETAILS, Spool
+from binstore.log import note
+from binstore.store import Record, Session
+from binstore.store.removal import forget_scores
+from binstore.taxonomy.lineage import UNCLASSIFIED
+
+Errors = list[BinstoreError]
+PENDING = "binning_id INTEGER, sample_id INTEGER, prefix VARCHAR, unbinned VARCHAR[]"
+"""The columns of the temporary table ``pending``, which has a row for each binning of a spool."""
+
+
+def store_rows(
+    session: Session, spool: Spool, changes: Sequence[Change], kind: str, errors: Errors
+) -> list[int]:
+    """Store the rows, and add their faults to the errors.
+
+    Return the binnings that changed the length, depth or GC content of a contig.
+    """
+    binnings = {change.binning_id: change.new for change in changes if change.new}
+    if not any(new.layout.fields or new.source.query for new in binnings.values()):
+        return []
+    _prepare(session, spool, changes, kind, errors)
+    _stage(session, spool)
+    session.script(__package__, "labels.sql", no_bin=NO_BIN)
+    errors += checks.faulty_rows(session, spool, kind)
+    errors += doubtful_labels(session, changes, kind)
+    session.script(__package__, "contigs.sql")
+    updating = []
+    if {*spool.details} - {"taxon"}:
+        updating = [n for (n,) in session.script(__package__, "differing.sql").fetchall()]
+    if updating:
+        resized = session.script(__package__, "contig_updates.sql").fetchall()
+        forget_scores(session, [binning_id for (binning_id,) in resized])
+        errors += checks.conflicting_lengths(session, spool)
+    ids = {"first": min(binnings), "last": max(binnings)}
+    if session.script(__package__, "memberships.sql", **ids).fetchall():
+        session.script(__package__, "repeats.sql", count_copies=kind == "plasmid")
+        errors += checks.repeated_contigs(session, binnings, kind)
+    errors += checks.empty_references(session, changes, kind)
+    session.run("DROP TABLE staged; DROP TABLE new_row")  # Scoring needs the memory.
+    return updating
+
+
+def _prepare(
+    session: Session, spool: Spool, changes: Sequence[Change], kind: str, errors: Errors
+) -> None:
+    """Settle how each binning's names and labels are read, and add it to the table ``pending``."""
+    placed = {change.new: change for change in changes if change.new}
+    renames = defaultdict(list)
+    for new in placed:
+        renames[new.options.rename].append(new.binning_id)
+    spool.renames = {rename: ids for rename, ids in renames.items() if rename}
+    prefixes = _prefixes_to_drop(session, placed)
+    spool.has_prefixes = bool(prefixes)
+    records = {
+        new: {
+            "binning_id": new.binning_id,
+            "sample_id": change.sample_id,
+            "prefix": prefixes.get(new),
+            "unbinned": _unbinned(new, kind),
+        }
+        for new, change in placed.items()
+    }
+    bare = [new for new in placed if new.layout.guessed and new.layout.first_rows]
+    known = _known_words(session, spool, {new: records[new] for new in bare}) if bare else {}
+    swapped = []
+    for new in bare:
+        if found := orient(new.layout.first_rows, known.get(new.binning_id, ())):
+            swapped += [new.binning_id] if found.is_swapped else []
+            records[new]["unbinned"] += [label for _, label in found.titles]
+            for row in found.titles:
+                note(
+                    f"{new.source.origin}: took {' '.join(row)!r} for a title, since it is no contig"
+                )
+        else:
+            cause = "nothing tells which column is the contig and which the bin"
+            fix = "Add the header 'contig, bin', or for a run --format contig-bin or bin-contig."
+            errors.append(new.source.error(cause, fix))
+            del records[new]
+    spool.swapped = swapped
+    session.insert("pending", [*records.values()])
+
+
+def _unbinned(new: PendingBinning, kind: str) -> list[str]:
+    no_taxon = UNCLASSIFIED if kind == "taxon" and new.source.role == "run" else ()
+    asked = *new.options.unbinned, *new.options.unknown
+    return [*new.layout.format.unbinned, *new.layout.unbinned, *asked, *no_taxon]
+
+
+def _prefixes_to_drop(
+    session: Session, placed: Mapping[PendingBinning, Change]
+) -> dict[PendingBinning, str]:
+    """A sample's name in front of its contigs goes, unless the stored contigs have it too."""
+    prefixes = {
+        new: prefix
+        for new, change in placed.items()
+        for separator in [*SEPARATORS, new.options.split]
+        for sample in (new.layout.sample, change.sample)
+        if sample and separator and new.example.startswith(prefix := sample + separator)
+    }
+    if not prefixes:
+        return {}
+    asked = [
+        {"sample_id": n, "prefix": p}
+        for n, p in {(placed[b].sample_id, p) for b, p in prefixes.items()}
+    ]
+    session.stage("prefix", "sample_id INTEGER, prefix VARCHAR", asked)
+    rows = session.rows(
+        """SELECT sample_id, prefix, bool_or(starts_with(contig, prefix))
+        FROM prefix JOIN _store.contig USING (sample_id) GROUP BY ALL"""
+    )
+    is_stored_so = {(sample_id, prefix): has_it for sample_id, prefix, has_it in rows}
+    return {
+        new: prefix
+        for new, prefix in prefixes.items()
+        if not is_stored_so.get((placed[new].sample_id, prefix), not new.is_joint)
+    }
+
+
+def _known_words(
+    session: Session, spool: Spool, records: Mapping[PendingBinning, Record]
+) -> dict[int, set[str]]:
+    """Find out which words at the top of each binning are contigs of its sample."""
+    tops = [
+        record | {"words": [*{first_word(cell) for row in new.layout.first_rows for cell in row}]}
+        for new, record in records.items()
+    ]
+    session.stage("top", f"{PENDING}, words VARCHAR[]", tops)
+    rows = session.rows(
+        f"""SELECT binning_id, list(word)
+        FROM (SELECT *, unnest(words) AS word FROM top) AS top
+        SEMI JOIN _store.contig
+            ON contig.sample_id = top.sample_id AND contig = {spool.contig_name("word")}
+        GROUP BY binning_id"""
+    )
+    return {binning_id: set(words) for binning_id, words in rows}
+
+
+def _stage(session: Session, spool: Spool) -> None:
+    """Look up each name as its row is read, so that only those of new contigs are kept as text."""
+    # Columns that no file has stay out of the table, where they would double its size.
+    absent = [
+        f"NULL::{kind} AS {name}" for name, kind in DETAILS.items() if name not in spool.details
+    ]
+    written = "written," if spool.has_spaces or spool.renames else ""
+    session.run(
+        f"""CREATE OR REPLACE TEMP TABLE staged AS
+        SELECT binning_id, bin, contig_id, fault IS NULL AS is_sound, {written}
+            if(contig_id IS NULL, contig, NULL) AS new_name, {", ".join(spool.details)}
+        FROM ({spool.rows()})
+        LEFT JOIN (
+            SELECT sample_id, contig, contig_id FROM _store.contig
+            WHERE sample_id IN (SELECT sample_id FROM pending)
+        ) USING (sample_id, contig);
+
+        CREATE OR REPLACE TEMP VIEW entry AS SELECT *, {", ".join(absent)} FROM staged"""
+    )
