@@ -89,7 +89,7 @@ def load(
         if any(change.action == "remove" for change in changes):
             delete_emptied(session)
     raise_all(errors)
-    losses.note_kept_options(identities, options)
+    losses.note_kept_options(identities)
     return _summary(dataset, kind, changes)
 
 
@@ -108,7 +108,7 @@ def _check(
 
 
 def _summary(dataset: str, kind: str, changes: Sequence[Change]) -> Ingested:
-    runs = [change.action for change in changes if change.role == "run"]
+    runs: list[str] = [change.action for change in changes if change.role == "run"]
     n_truths = sum(c.role == "truth" and c.action in ("add", "replace") for c in changes)
     added, replaced, unchanged = map(runs.count, ("add", "replace", "keep"))
     return Ingested(dataset, kind, added, replaced, unchanged, n_truths, changes)

@@ -6,9 +6,11 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from binstore.formats.catalog import BY_NAME, TABLE, named_in
+from binstore.formats.columns import Columns
 from binstore.ingest.sources import Source
 
-RUN_FORMATS = [name for name in BY_NAME if name not in ("fasta", "gfa", "fai", "depth", "lengths")]
+_NO_CHOICE = ("fasta", "gfa", "fai", "depth", "lengths", "coverage", "contig-lists")
+RUN_FORMATS = [name for name in BY_NAME if name not in _NO_CHOICE]
 
 MISSING_VALUES = ("na", "n/a", "#n/a", "<na>", "nan", "none", "null", "unknown", "-")
 """How programs and people write that a value is unknown, in lower case."""
@@ -27,12 +29,17 @@ class ReadOptions(NamedTuple):
     tool: str | None = None
     """The format of the tool that the source's names speak of: it tells what bare labels mean."""
 
-    def bearing_on(self, source: Source) -> "ReadOptions":
-        """Return those that decide how a source is stored."""
+    def bearing_on(self, source: Source, *, has_runs: bool) -> "ReadOptions":
+        """Return those that decide how a source is stored, in a command with runs or without."""
+        columns = None
+        if self.columns and source.files and not source.is_file_per_bin:
+            given = Columns.parse(self.columns)
+            own = given.for_file(source.files[0], source.role, has_runs=has_runs)
+            columns = str(own) if own else None
         if source.role == "run":
             tool = _tool_format(source.tool, source.origin.name, source.run)
-            return self._replace(unknown=(), truth_rank=None, tool=tool)
-        shared = ReadOptions(columns=self.columns, split=self.split)
+            return self._replace(columns=columns, unknown=(), truth_rank=None, tool=tool)
+        shared = ReadOptions(columns=columns, split=self.split)
         if source.role == "contigs":
             return shared
         missing = [label for label in self.unbinned if label.lower() in MISSING_VALUES]
@@ -72,7 +79,7 @@ def to_json(options: ReadOptions) -> str:
 @cache
 def from_json(text: str | None) -> ReadOptions:
     stored = json.loads(text or "{}")
-    return ReadOptions(**{k: (*v,) if isinstance(v, list) else v for k, v in stored.items()})
+    return ReadOptions(**stored | {k: (*v,) for k, v in stored.items() if isinstance(v, list)})
 
 
 def _given(options: ReadOptions) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeAlias, cast
 import duckdb
 
 from binstore.errors import BinstoreError, raise_all, require_known
+from binstore.formats.columns import Columns, ColumnSpec
 from binstore.ingest.attachments import Scope
 from binstore.ingest.costs import attach_costs
 from binstore.ingest.descriptions import describe
@@ -51,6 +52,7 @@ def ingest(
     tool_version: str | None = None,
     parameters: Mapping[str, object] | None = None,
     format: str | None = None,
+    columns: ColumnSpec | None = None,
     unbinned: str | Sequence[str] = (),
     unknown: str | Sequence[str] = (),
     rename: tuple[str, str] | None = None,
@@ -83,6 +85,7 @@ def ingest(
         tool_version: Its version.
         parameters: Its settings, which are stored as text.
         format: The format of the runs, if their content leaves doubt.
+        columns: What the columns of a table hold, as in ``{"contig": "ID", "bin": 3}``.
         unbinned: Labels that are no bin in the runs.
         unknown: Labels that are no genome in the truth.
         rename: A regular expression and its replacement, for the contig names in the runs.
@@ -103,6 +106,7 @@ def ingest(
         raise BinstoreError(cause, "Check --dataset, --sample and --assembly.")
     options = ReadOptions(
         format=format,
+        columns=str(Columns.parse(columns)) if columns else None,
         unbinned=(*sorted({*_texts(unbinned)}),),
         unknown=(*_texts(unknown),),
         rename=(*_texts(rename),),

@@ -31,7 +31,6 @@ CREATE TABLE _store.binning (
     wall_seconds DOUBLE,
     cpu_seconds DOUBLE,
     memory_mib DOUBLE,
-    has_memberships BOOLEAN NOT NULL DEFAULT true,
     has_lengths BOOLEAN NOT NULL DEFAULT false,
     format VARCHAR,
     source_path VARCHAR,
@@ -57,7 +56,6 @@ COMMENT ON COLUMN _store.binning.label_rank IS 'For a truth of taxonomic labels,
 COMMENT ON COLUMN _store.binning.wall_seconds IS 'Elapsed time of the run, in seconds.';
 COMMENT ON COLUMN _store.binning.cpu_seconds IS 'User and system time of the run, in seconds.';
 COMMENT ON COLUMN _store.binning.memory_mib IS 'Peak resident memory of the run, in MiB.';
-COMMENT ON COLUMN _store.binning.has_memberships IS 'False for a run that is known only by reports on its bins.';
 COMMENT ON COLUMN _store.binning.has_lengths IS 'The source gave lengths, which later files must agree with.';
 COMMENT ON COLUMN _store.binning.format IS 'The format that the source was read as.';
 COMMENT ON COLUMN _store.binning.source_path IS 'The file or folder that was read.';

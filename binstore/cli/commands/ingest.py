@@ -73,6 +73,12 @@ def _settings(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> 
     help="The format of the runs, if their content leaves doubt: contig-bin, bin-contig, "
     "or a tool such as metabat2.",
 )
+@click.option(
+    "--columns",
+    metavar="FIELD=TITLE,...",
+    help="What the columns of a table hold, by title or position: contig, bin (several make "
+    "several runs), genome, taxon, length, coverage, sample, assembly, run.",
+)
 @click.option("--unbinned", multiple=True, metavar="LABEL", help="A label that is no bin.")
 @click.option("--unknown", multiple=True, metavar="LABEL", help="A truth's label for no genome.")
 @click.option(

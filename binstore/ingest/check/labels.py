@@ -88,10 +88,8 @@ def _zero_under_titles(new: PendingBinning, found: Record) -> tuple[str, str] | 
     if "0" not in named_in(new.layout.run, new.options.tool).unbinned:
         return None
     fix = f"If it is no bin add --unbinned 0, and else --format {new.layout.format.name}."
-    return (
-        f"run {new.layout.run or new.source.run!r} has a bin 0, which in MetaBAT's own tables means unbinned",
-        fix,
-    )
+    run = new.layout.run or new.source.run
+    return f"run {run!r} has a bin 0, which in MetaBAT's own tables means unbinned", fix
 
 
 def _note_left_out(new: PendingBinning, found: Record) -> None:

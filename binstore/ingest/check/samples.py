@@ -61,8 +61,8 @@ def _misfits(session: Session, arrived: Mapping[int, PendingBinning | None]) -> 
     if not found:
         return
     rows = session.rows(
-        """SELECT binning_id, count_if(is_first), sample_id, sample, assembly, kind, role, authority,
-            coalesce(source_path, '<' || run || '>')
+        """SELECT binning_id, count_if(is_first), sample_id, sample, assembly, kind, role,
+            authority, coalesce(source_path, '<' || run || '>')
         FROM checked JOIN _store.membership USING (binning_id)
         WHERE binning_id IN (FROM unnest($ids)) GROUP BY ALL""",
         ids=[binning_id for binning_id, *_ in found],
@@ -96,9 +96,7 @@ def _judge(
     known = _known_names(session, misfit, limit=None if diagnose else 200)
     if misfit.authority != "contigs" and is_plasmid and not likely_renaming(names, set(known)):
         if misfit.authority and known:  # Bins of chromosomal contigs are wrong, but a result.
-            note(
-                f"{misfit.origin}: none of its {n_contigs} is in the truth; they count as chromosomal"
-            )
+            note(f"{misfit.origin}: its {n_contigs} are not in the truth, and count as chromosomal")
         return None
     both = f"it has {examples(names)} and the sample {examples(known[:4])}"
     fix = advice(names, set(known), can_rename=misfit.role == "run") if diagnose else "See above."

@@ -103,8 +103,9 @@ class Finder:
             source.files = [*filter(folder.is_bin, paths)]
         elif role != "contigs" and paths[0].is_dir():
             # The assembly and the truth may lie among the bins.
-            entries = [e for e in paths[0].iterdir() if _file_id(e) not in self._references]
-            entries = [e for e in entries if not e.name.startswith(".")]
+            entries = [
+                e for e in paths[0].iterdir() if e.name[0] == "." or not self._is_reference(e)
+            ]
             try:
                 source.files, source.is_file_per_bin = folder.result_files(
                     paths[0], sorted(entries, key=str)

@@ -174,7 +174,7 @@ def _no_longer_held(changes: Sequence[Change], stored: Sequence[StoredBinning]) 
     if not arriving:
         return
     staying = {_key(change) for change in changes}
-    by_file = defaultdict(list)
+    by_file: dict[tuple[str | None, ...], list[StoredBinning]] = defaultdict(list)
     for old in stored:
         if _key(old) not in staying and old.fingerprint:
             by_file[old.source_path, old.fingerprint].append(old)

@@ -1,8 +1,8 @@
 """Giving each pending binning its sample and its assembly.
 
 The sample is the one that the command names, else the one that the file names, else the dataset's
-only one, else a new one named after the dataset. The assembly is the one that the command names,
-else the sample's only or unnamed one, else the one that all samples of the file have.
+only one, else a new one named after the dataset. The assembly is the one that the command or the
+file names, else the sample's only or unnamed one, else the one that all samples of the file have.
 """
 
 from collections import Counter, defaultdict
@@ -96,8 +96,8 @@ def _name_assemblies(
         assemblies[old.sample].add(old.assembly)
     for binning, sample in named.items():
         samples_of[binning.source].add(sample)
-        if binning.source.assembly:
-            assemblies[sample].add(binning.source.assembly)
+        if binning.assembly:
+            assemblies[sample].add(binning.assembly)
     shared = {
         source: set.intersection(*(assemblies[sample] for sample in samples))
         for source, samples in samples_of.items()
@@ -105,8 +105,8 @@ def _name_assemblies(
     places = {}
     for binning, sample in named.items():
         source, own = binning.source, assemblies[sample]
-        if source.assembly or not own or None in own:
-            places[binning] = Place(sample, source.assembly)
+        if binning.assembly or not own or None in own:
+            places[binning] = Place(sample, binning.assembly)
         elif len(own) == 1 or len(shared[source]) == 1:
             places[binning] = Place(sample, next(iter(own if len(own) == 1 else shared[source])))
         else:

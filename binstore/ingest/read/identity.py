@@ -13,6 +13,7 @@ from binstore.ingest.options import ReadOptions, from_json, to_json
 from binstore.ingest.sources import Source, StoredBinning
 
 _WORTH_A_THREAD = 1 << 20
+_NO_OPTIONS = ReadOptions()
 
 
 class Identity(NamedTuple):
@@ -23,6 +24,7 @@ class Identity(NamedTuple):
     """The names that the command gives it."""
     options: ReadOptions
     """Those of the command, with the earlier ones that it keeps."""
+    kept_options: ReadOptions
     has_reference: bool
     """Bare columns and prefixes are told by the known contigs, so a first truth renews the runs."""
     stored: Sequence[StoredBinning]
@@ -34,6 +36,7 @@ def identify(
 ) -> dict[Source, Identity]:
     """Hash the sources. The same content keeps its earlier options, unless it is to be reread."""
     roles = {binning.role for binning in stored} | {source.role for source in sources}
+    has_runs = any(source.role == "run" for source in sources)
     hashes = _hash_files([path for source in sources for path in source.files])
     by_fingerprint, by_run = defaultdict(list), defaultdict(list)
     for binning in stored:
@@ -41,21 +44,22 @@ def identify(
         by_run[binning.source_sha256, binning.run, binning.sample].append(binning)
 
     def identity(source: Source) -> Identity:
-        content, own = _content(source, hashes), options.bearing_on(source)
+        content, own = _content(source, hashes), options.bearing_on(source, has_runs=has_runs)
         has_reference = source.role != "run" or roles != {"run"}
+        kept = _NO_OPTIONS
         if source.is_computed:
-            return Identity(content, None, own, has_reference, ())
+            return Identity(content, None, own, kept, has_reference, ())
         fingerprint = _fingerprint(source)
         same = by_fingerprint.get((content, fingerprint), [])
         earlier = same or by_run.get((content, source.run, source.sample or stored_sample), [])
-        if earlier and not reread:
-            own = own.filled_from(from_json(earlier[-1].options))
+        if earlier and not reread and (before := from_json(earlier[-1].options)) != own:
+            own, kept = own.filled_from(before), before.left_out_of(own)
         reading = to_json(own), has_reference, len(same)
         is_stored = not reread and all(
             (binning.options, binning.had_reference, binning.n_siblings) == reading
             for binning in same
         )
-        return Identity(content, fingerprint, own, has_reference, same if is_stored else ())
+        return Identity(content, fingerprint, own, kept, has_reference, same if is_stored else ())
 
     stored_sample = stored[0].sample if stored else ""
     identities = {source: identity(source) for source in sources}

@@ -7,6 +7,7 @@ from itertools import count
 from binstore.errors import BinstoreError, InputError, examples
 from binstore.formats.catalog import BY_NAME, TABLE, Format
 from binstore.formats.chunks import Chunk, Layout
+from binstore.formats.columns import Columns
 from binstore.formats.readers import read_binning, read_bins, read_contigs
 from binstore.ingest.options import ReadOptions
 from binstore.ingest.read.identity import Identity
@@ -34,6 +35,10 @@ class PendingBinning:
     @property
     def options(self) -> ReadOptions:
         return self.identity.options
+
+    @property
+    def assembly(self) -> str | None:
+        return self.source.assembly or self.layout.assembly
 
 
 def read_sources(
@@ -73,12 +78,12 @@ def _spooled(
     ids: Iterator[int],
 ) -> list[PendingBinning]:
     """Return a source's binnings: usually one, or one per sample and run that the file names."""
-    sections: dict[tuple[str | None, str | None], PendingBinning] = {}
+    sections: dict[tuple[str | None, ...], PendingBinning] = {}
     chunks = (c._replace(layout=_for_role(c.layout, source.role, identity.options)) for c in chunks)
     separator, chunks = by_sample(chunks, source, identity.options, samples)
     for chunk in chunks:
         layout = chunk.layout
-        if (key := (layout.sample, layout.run)) not in sections:
+        if (key := (layout.sample, layout.assembly, layout.run)) not in sections:
             sections[key] = PendingBinning(next(ids), source, identity, layout, spool)
         binning = sections[key]
         binning.example = binning.example or _example(chunk)
@@ -88,7 +93,7 @@ def _spooled(
             spool.add_query(binning.binning_id, source.query, source.origin)
     if source.role == "contigs" and not sections:
         raise source.error("the file lists no contig", "Give the assembly.")
-    is_joint = bool(separator) and len({sample for sample, _ in sections}) > 1
+    is_joint = bool(separator) and len({sample for sample, *_ in sections}) > 1
     for binning in sections.values():
         binning.is_joint = is_joint
     return _chosen(source, [*sections.values()])
@@ -96,6 +101,10 @@ def _spooled(
 
 def _chosen(source: Source, binnings: list[PendingBinning]) -> list[PendingBinning]:
     """Pick from a file of several samples those that the command names."""
+    if source.assembly and len({binning.layout.assembly for binning in binnings}) > 1:
+        binnings = [binning for binning in binnings if binning.layout.assembly == source.assembly]
+        if not binnings:
+            raise source.error(f"the file has no assembly {source.assembly!r}", "Check the name.")
     wanted = [source.sample] if source.sample else source.chosen_samples
     named = sorted({binning.layout.sample or "" for binning in binnings})
     if not wanted or (source.sample and len(named) == 1) or named == [""]:
@@ -112,14 +121,16 @@ def _chunks(source: Source, options: ReadOptions, is_taxonomic: bool) -> Iterabl
     if source.is_computed or source.failed:
         return [Chunk(Layout(Format(source.format or ""), ()), source.origin, "", ())]
     needs = "taxon" if is_taxonomic or options.truth_rank else "bin"
+    columns = Columns.parse(options.columns) if options.columns else None
     if source.role == "contigs":
-        return read_contigs(source.files[0])
+        return read_contigs(source.files[0], columns)
     if source.is_file_per_bin and needs == "taxon":
         fix = "Give a table of contigs and their taxa."
         raise source.error("files of sequences name no taxa", fix)
     if source.is_file_per_bin:
         return read_bins(source.origin, source.files)
-    return read_binning(source.files[0], needs, BY_NAME[options.format] if options.format else None)
+    forced = BY_NAME[options.format] if options.format else None
+    return read_binning(source.files[0], needs, forced, columns)
 
 
 def _for_role(layout: Layout, role: str, options: ReadOptions) -> Layout:

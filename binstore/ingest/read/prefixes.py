@@ -130,7 +130,7 @@ def _without_other_samples(
 
 def _unless_pooled(chunks: Iterable[Chunk], source: Source) -> Iterator[Chunk]:
     """Refuse a truth that would add up a genome's copies from several samples."""
-    prefixes = defaultdict(set)
+    prefixes: dict[tuple[str, str | None, str], set[str]] = defaultdict(set)
     for chunk in chunks:
         if found := _POOLED.match("".join(_first_names(chunk)[-1:])):
             rows = _oriented(chunk)

@@ -138,12 +138,14 @@ class Spool:
                 found.setdefault(row["binning_id"], Located(path, line, row))
         for binning_id, (query, path) in self._queries.items():
             scan = f"SELECT *, written AS ordinality FROM ({_scan_query(binning_id, query)})"
-            found |= {binning_id: Located(path, None, row) for row in first_rows(scan)}
+            for row in first_rows(scan):
+                found[binning_id] = Located(path, None, row)
         return found
 
     def _named(self, scan: str) -> str:
         return f"""SELECT *, {self.contig_name("written")} AS contig
-            FROM ({scan}) JOIN (SELECT binning_id, sample_id, prefix FROM pending) USING (binning_id)"""
+            FROM ({scan})
+            JOIN (SELECT binning_id, sample_id, prefix FROM pending) USING (binning_id)"""
 
     def _scan(self, fields: tuple[str, ...], pile: _Pile, *, numbered: bool = False) -> str:
         pile.flush()

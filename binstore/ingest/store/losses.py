@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from binstore.errors import counted, examples
-from binstore.ingest.options import ReadOptions, from_json
+from binstore.ingest.options import from_json
 from binstore.ingest.plan.changes import Change
 from binstore.ingest.read.identity import Identity
 from binstore.ingest.sources import Source, StoredBinning
@@ -50,11 +50,10 @@ def _had_cost(change: Change) -> bool:
     )
 
 
-def note_kept_options(identities: Mapping[Source, Identity], given: ReadOptions) -> None:
+def note_kept_options(identities: Mapping[Source, Identity]) -> None:
     kept = defaultdict(list)
     for source, identity in identities.items():
-        if any(identity.options._replace(tool=None)):
-            kept[identity.options.left_out_of(given.bearing_on(source))].append(source.run)
+        kept[identity.kept_options].append(source.run)
     for options, runs in kept.items():
         if typed := options.as_typed():
             note(f"kept the earlier {typed} for {examples(runs)}; --reread would drop it")

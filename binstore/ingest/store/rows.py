@@ -65,7 +65,7 @@ def _prepare(
     spool.renames = {rename: ids for rename, ids in renames.items() if rename}
     prefixes = _prefixes_to_drop(session, placed)
     spool.has_prefixes = bool(prefixes)
-    records = {
+    records: dict[PendingBinning, Record] = {
         new: {
             "binning_id": new.binning_id,
             "sample_id": change.sample_id,
@@ -82,9 +82,7 @@ def _prepare(
             swapped += [new.binning_id] if found.is_swapped else []
             records[new]["unbinned"] += [label for _, label in found.titles]
             for row in found.titles:
-                note(
-                    f"{new.source.origin}: took {' '.join(row)!r} for a title, since it is no contig"
-                )
+                note(f"{new.source.origin}: took {' '.join(row)!r} for a title: it is no contig")
         else:
             cause = "nothing tells which column is the contig and which the bin"
             fix = "Add the header 'contig, bin', or for a run --format contig-bin or bin-contig."
