@@ -21,15 +21,20 @@ duckdb.execute('''CREATE TABLE rows AS FROM read_csv(?, skip = 3, auto_detect = 
     header = false, delim = '\t', columns = {contig: 'VARCHAR', bin: 'VARCHAR'})''', sys.argv[1:])
 """
 _ONLY_READ = """
-import duckdb, itertools, pathlib, sys, tempfile
-from binstore.ingest import parts, sources, spool
+import duckdb, pathlib, sys, tempfile
+from binstore.ingest.attachments import Scope
+from binstore.ingest.discover.finder import Finder
+from binstore.ingest.options import ReadOptions
+from binstore.ingest.read import identity, pending
 from binstore.store import Session
 with tempfile.TemporaryDirectory() as scratch:
-    finder = sources.Finder([], [], {})
+    session = Session(duckdb.connect(), pathlib.Path(scratch))
+    finder = Finder(Scope("d"), [], {})
     finder.add("run", sys.argv[1])
-    rows = spool.Spool(Session(duckdb.connect(), pathlib.Path(scratch)), "run", None)
-    parts.read_parts(finder.sources[0], parts.Reading(), rows, itertools.count())
-    rows.stage()
+    unhashed = identity.Identity(None, None, ReadOptions(), ReadOptions(), False, ())
+    (run,) = pending.read_sources(session, {finder.sources[0]: unhashed}, (), 1, False, [])
+    session.run("CREATE TABLE pending AS SELECT 1 AS binning_id, 1 AS sample_id, '' AS prefix")
+    session.run(f"CREATE TABLE rows AS SELECT written, bin FROM ({run.spool.rows()})")
 """
 
 

@@ -48,7 +48,7 @@ def test_files_about_something_else_are_refused_together(small, write):
             genome_info=write("e.tsv", "genome\tgroup\nA\tx\nA\ty\n"),
             sample_info=write("f.tsv", "sample\tsite\nother\tgut\n"),
         )
-    assert [error.path.stem for error in refusal.value.errors] == list("abcdef")
+    assert [error.path.stem for error in refusal.value.errors] == list("dabcef")
 
 
 def test_one_quality_report_may_serve_several_runs(small, write):

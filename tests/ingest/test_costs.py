@@ -30,7 +30,7 @@ def test_costs_are_read(write, text, cost):
 def test_a_cost_is_attached_until_its_run_changes(small, write):
     small.ingest("d", costs=f"one={write('log.txt', GNU_TIME)}")
     assert small.ingest("d", {"one": write("moved.tsv", RUN)}).unchanged == 1
-    assert small.ingest("d", "one=one.tsv", unbinned="z").replaced == 1
+    assert small.ingest("d", "one=one.tsv", unbinned="y").replaced == 1
     assert rows(small, COSTS) == [("d", 3723, 7001, 2)]
     small.ingest("d", write("one.tsv", RUN + "c6\tx\n"))
     assert rows(small, COSTS) == [("d", None, None, None)]

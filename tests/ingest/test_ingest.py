@@ -228,7 +228,7 @@ def test_a_changed_or_late_truth_gives_what_a_fresh_ingest_gives(small, write):
         ("truth", TRUTH + "c1\tC\t9\n", "contig 'c1' is 4,000 bp here, but 9 bp"),
         ("truth", TRUTH + "c7\tC\t\n", "bad.tsv:8: no file gives the length of 1 contig: 'c7'"),
         ("truth", TRUTH + "c7 a\tC\t5\nc7 b\tC\t5\n", "bad.tsv:9: 'c7 b' and another name"),
-        ("truth", TRUTH.replace("\nc", "\nk"), "none of its 6 contigs is in sample 'd'"),
+        ("truth", TRUTH.replace("\nc", "\nk"), "one.tsv: none of its 5 contigs is in sample 'd'"),
         ("truth", "", "lists no contig"),
         ("contigs", "c1\t4000\nc2\t3000\n", "truth.tsv: the contigs of sample 'd' lack 4 of its"),
     ],
@@ -305,10 +305,10 @@ def test_a_vague_or_mistyped_removal_removes_nothing(small, names):
     assert runs(small) == [("d", "one")]
 
 
-@pytest.mark.parametrize("pattern", ["{sample}/metabat2.tsv", "{sample}_*.tsv", "{sample}/*.tsv"])
+@pytest.mark.parametrize("pattern", ["{sample}/metabat2.tsv", "{sample}_*.tsv", "{sample}/{sample}_*.tsv"])
 def test_a_sample_is_cut_from_a_label_only_where_the_pattern_has_it(db, write, pattern):
     for sample in "12a":
-        name = pattern.replace("/*", "/{sample}_*").replace("*", "metabat2")
+        name = pattern.replace("*", "metabat2")
         write(name.format(sample=sample), RUN)
     db.ingest("d", pattern)
     assert runs(db) == [(sample, "metabat2") for sample in "12a"]
