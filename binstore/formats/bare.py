@@ -40,7 +40,7 @@ def bare_header(
     used = [place for place, cell in enumerate(typical) if cell]
     order = forced.order if forced and forced.order else _default_order(needs)
     if not 2 <= width <= max(3, len(order)):
-        raise lacking(path, start + 1, needs, f"its columns are {examples(first, 5)}")
+        raise lacking(path, start + 1, needs, f"its columns are {examples(first, 12)}")
 
     by_place = dict(zip(used, [*order, "length"][: max(3, len(order))], strict=False))
     fields = tuple(by_place.get(place, "") for place in range(used[-1] + 1))

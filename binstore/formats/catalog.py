@@ -173,13 +173,21 @@ FORMATS = [
     Format("contig-bin", order=(*_CONTIG_BIN, "length")),
     Format("bin-contig", order=("bin", "contig", "length")),
     TABLE,
-    TAXA,
     Format(
-        "ranks",
-        {"contig": CONTIG_NAMES, "genus": "genus", "species": "species"},
-        {rank: rank for rank in (*LINEAGE_RANKS, "kingdom")}
-        | {"domain": "domain superkingdom", "length": LENGTH_NAMES, **_OWNERS},
-        rewrite=rewrites.ranks_in_columns,
+        "cat",
+        {"contig": "contig", "verdict": "classification", "reason": "reason", "taxon": "lineage"},
+        rewrite=rewrites.cat,
+    ),
+    TAXA,
+    *(
+        Format(
+            "ranks",
+            {"contig": CONTIG_NAMES, "genus": "genus", neighbour: neighbour},
+            {rank: rank for rank in (*LINEAGE_RANKS, "kingdom")}
+            | {"domain": "domain superkingdom", "length": LENGTH_NAMES, **_OWNERS},
+            rewrite=rewrites.ranks_in_columns,
+        )
+        for neighbour in ("species", "family")
     ),
     Format(
         "kraken2",

@@ -77,9 +77,11 @@ def _no_lengths(cells: Sequence[str], places: dict[str, int]) -> tuple[str, str]
     fix = f"For depths add {start}coverage={places['length']}."
     if any(not number.is_integer() for number in numbers):
         return f"this table has depths such as {examples(cells[-2:])}, and no lengths", fix
+    fix += f" For lengths add {start}length={places['length']}."
+    if numbers and not re.match(r"\d|$", cells[0]):
+        return f"the column {examples(cells[:1])} may hold depths or lengths", fix
     if len(numbers) > FEW and median(numbers) < _SHORTEST_CONTIG_BP:
-        cause = f"numbers such as {examples(cells[-2:])} look like depths, not lengths"
-        return cause, f"{fix} For lengths add {start}length={places['length']}."
+        return f"numbers such as {examples(cells[-2:])} look like depths, not lengths", fix
     return None
 
 
@@ -114,4 +116,6 @@ def lacking(path: Path, line: int, needs: str, found: str) -> InputError:
     fix = f"Give {usual}. For another table, add --columns contig=TITLE,{needs}=TITLE."
     if needs == "bin":
         fix += " For a truth, write genome in place of bin."
+    elif needs == "length":
+        fix += " For depths, write coverage in place of length."
     return InputError(path, line, f"this file does not give each contig a {needs}: {found}", fix)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from binstore.errors import InputError
+from binstore.errors import InputError, examples
 from binstore.formats import fit
 from binstore.formats.bare import bare_header
 from binstore.formats.catalog import CONTIG_LISTS, FORMATS, TABLE, TITLES, Format
@@ -51,7 +51,7 @@ def _for_need(path: Path, header: Header, needs: str, *, is_told: bool) -> Layou
     """Return the layout with the column that the caller needs, or refuse the table."""
     layout, line = header.layout, header.n_lines or 1
     fields = set(layout.fields)
-    has_taxa = bool(fields & {"taxon", "species"})
+    has_taxa = bool(fields & {"taxon", "genus"})
     if needs == "taxon" and has_taxa:
         return layout._replace(fields=taxa_as_bins(layout.fields))
     if needs == "length" and fields & {"length", "start", "coverage"}:
@@ -60,7 +60,13 @@ def _for_need(path: Path, header: Header, needs: str, *, is_told: bool) -> Layou
         return layout
     if needs == "bin" and has_taxa:
         raise InputError(path, line, "this file gives each contig a taxon, not a bin", FOR_TAXA)
-    raise fit.lacking(path, line, needs, f"it has the columns of the format {layout.format.name!r}")
+    titles = split(header.repeated, header.separator) if header.repeated else []
+    found = (
+        f"its columns are {examples(titles, 30)}"
+        if titles
+        else f"it is a {layout.format.name} table"
+    )
+    raise fit.lacking(path, line, needs, found)
 
 
 def _with_row_names(layout: Layout, rows: fit.Rows) -> Layout:
@@ -97,6 +103,8 @@ def _named(lines: Sequence[str], choices: Sequence[str], forced: Format | None) 
             if separator == " " and separator != choices[0] and not is_last:
                 continue
             names = [*map(column_name, split(line, separator))]
+            if "name" in names:  # Then an ID may well be just the number of the row.
+                names = ["" if name == "id" else name for name in names]
             if len(TITLES.intersection(names)) < 2:
                 continue
             for known in candidates:

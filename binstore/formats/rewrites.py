@@ -39,10 +39,18 @@ def contig_list(row: Row) -> Iterator[Row]:
     return ({"contig": contig, "bin": row["bin"]} for contig in contigs)
 
 
+def cat(row: Row) -> Iterator[Row]:
+    """CAT lists the ids from the root down, or GTDB's names, and stars some of them."""
+    has_taxon = row["verdict"] in ("classified", "taxid assigned")
+    lineage = row["bin"].replace("*", "") if has_taxon else ""
+    lowest = lineage.rpartition(";")[2]
+    yield {"contig": row["contig"], "bin": lowest if lowest.isdecimal() else lineage}
+
+
 def ranks_in_columns(row: Row) -> Iterator[Row]:
     """Join a column for each rank into a lineage. The cells may have their prefixes already."""
-    if "species" not in row:
-        raise KeyError("species")
+    if "genus" not in row:
+        raise KeyError("genus")
     ranks = [rank for rank in ("domain", "kingdom", *LINEAGE_RANKS[1:]) if rank in row]
     steps = (f"{rank[0]}__{_RANK_PREFIX.sub('', row[rank])}" for rank in ranks)
     yield {**row, "bin": ";".join(steps)}

@@ -57,7 +57,7 @@ def _choose(session: Session, role: str, choice: Record) -> list[Record]:
         """CREATE TEMP TABLE chosen AS
         SELECT *, binning_id NOT IN (SELECT binning_id FROM _store.bin) AS is_empty
         FROM _store.named_binning
-        WHERE role = $role AND NOT failed
+        WHERE role = $role AND NOT failed AND has_memberships
             AND coalesce(dataset = $dataset, true) AND coalesce(sample = $sample, true)
             AND coalesce(run = $run, true)
             AND ($assembly IS NULL OR assembly IS NOT DISTINCT FROM $assembly);

@@ -27,7 +27,8 @@ _DOMAINS = {"bacteria", "archaea", "eukaryota", "eukarya", "viruses"}
 """These are domains under any prefix: Greengenes writes k__Bacteria, and MMseqs2 -_Bacteria."""
 _NAMED_DEPTHS = {**OLD_DEPTHS, "domain": 1}
 _NO_NAME = re.compile(
-    r"[_ ]*(unclassified( bacteria| archaea)?|unassigned|unknown|no support|n/?a|none|root|-|)_*",
+    r"[_ (]*(unclassified( bacteria| archaea)?|unassigned|unknown|no support|not classified"
+    r"|n/?a|nan|none|root|-|)[_)]*",
     re.IGNORECASE,
 )
 

@@ -34,6 +34,8 @@ def test_each_name_gets_its_rank(label, taxa):
         "contig,domain,genus,species\nc1,d__Bacteria,g__Bacillus,s__\n",
         "ID,kingdom,genus,species\nc1,Bacteria,Bacillus,\n",
         "contig,domain,kingdom,genus,species\nc1,Bacteria,Bacillati,Bacillus,NA\n",
+        "scaffold,Superkingdom,Family,Genus\nc1,Bacteria,(unassigned),Bacillus\n",
+        "# contig,classification,reason,lineage\nc1,taxid assigned,x,root;d__Bacteria;g__Bacillus*\n",
     ],
 )
 def test_a_column_for_each_rank_makes_a_lineage(write, text):
@@ -53,3 +55,13 @@ def test_a_column_for_each_rank_makes_a_lineage(write, text):
 def test_a_classifier_gives_each_query_its_taxon(write, text):
     (chunk,) = read_binning(write("out.tsv", text), "taxon", None)
     assert [*chunk.layout.first_rows] == [("r1", "21"), ("r2", "30")]
+
+
+def test_cat_gives_each_contig_the_last_id_of_its_lineage(write):
+    text = (
+        "# contig\tclassification\treason\tlineage\tlineage scores\n"
+        "c1\tno taxid assigned\tno ORFs found\nc2\ttaxid assigned\t2/2\t1;2;30*\t1.00;1.00;0.90\n"
+    )
+    assert [chunk.text for chunk in read_binning(write("out", text), "taxon", None)] == [
+        "c1\t\nc2\t30\n"
+    ]
