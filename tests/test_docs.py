@@ -68,7 +68,7 @@ def test_every_option_in_an_example_exists():
 
 
 def test_every_format_is_documented():
-    page = (ROOT / "docs/input.md").read_text()
+    page = (ROOT / "docs/formats.md").read_text()
     assert [name for name in BY_NAME if f"`{name}`" not in page] == []
 
 

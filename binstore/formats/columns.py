@@ -210,10 +210,10 @@ def _first_row(lines: Sequence[str], separator: str, columns: Columns) -> tuple[
     if not body:
         return len(lines), False
     # A title has one field, or as many as it has words.
-    width = len(body[-1][1]) if separator == " " else width
-    rows = [(n, cells) for n, cells in body if len(cells) >= width and any(cells[1:])] or body
     if separator == " ":
-        rows = [(n, cells) for n, cells in rows if len(cells) == width]
+        rows = [(n, cells) for n, cells in body if len(cells) == len(body[-1][1])]
+    else:
+        rows = [(n, cells) for n, cells in body if len(cells) >= width and any(cells[1:])] or body
     index, first = rows[0]
     above = [(n, cells) for n, cells in cut if n < index and len(cells) == len(first)]
     if above and re.match(r"#\S", lines[above[-1][0]]):

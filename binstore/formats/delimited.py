@@ -34,7 +34,7 @@ def top_lines(path: Path) -> list[str]:
 
 def is_row(line: str) -> bool:
     """Say whether a line is neither blank nor a comment."""
-    return bool(line.strip(_SEPARATORS)) and not _COMMENT.match(line)
+    return bool(line.strip(_SEPARATORS).strip()) and not _COMMENT.match(line)
 
 
 def is_number(cell: str) -> bool:

@@ -14,7 +14,7 @@ def read_genome_info(path: Path, known: set[str]) -> list[tuple[int, dict[str, s
     """Read a table of genomes. Without a header, its columns are the genome and its group."""
     lines = [(n, text) for n, text in enumerate(small_file(path), 1) if text.strip("\t,; ")]
     separator = delimited.separators([text for _, text in lines[: delimited.HEAD_LINES]])[0]
-    rows = [(n, delimited.split(text, separator)) for n, text in lines if text[0] != "#"]
+    rows = [(n, delimited.split(text, separator)) for n, text in lines if delimited.is_row(text)]
     try:
         return read_records(path, _GENOME, {"genome_group": "group genomegroup"})
     except InputError:

@@ -41,8 +41,8 @@ def contig_list(row: Row) -> Iterator[Row]:
 
 def cat(row: Row) -> Iterator[Row]:
     """CAT lists the ids from the root down, or GTDB's names, and stars some of them."""
-    has_taxon = row["verdict"] in ("classified", "taxid assigned")
-    lineage = row["bin"].replace("*", "") if has_taxon else ""
+    is_unassigned = row["verdict"].lower().startswith(("no taxid", "unclassified"))
+    lineage = "" if is_unassigned else row["bin"].replace("*", "")
     lowest = lineage.rpartition(";")[2]
     yield {"contig": row["contig"], "bin": lowest if lowest.isdecimal() else lineage}
 

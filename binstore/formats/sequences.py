@@ -90,7 +90,7 @@ def read_segments(path: Path) -> Iterator[tuple[Record, str]]:
     """Yield the segments of a GFA 1 graph, each with its depth if the graph gives one."""
     for line, text in numbered_lines(path, MAX_SEQUENCE_LINE):
         if text.startswith("S\t"):
-            _, name, bases, *tags = [*text.rstrip().split("\t"), ""]
+            _, name, bases, *tags = [*text.rstrip().split("\t"), "", ""]
             values = {tag[:2].upper(): tag[5:] for tag in tags}
             if bases == "*" and values.get("LN", "").isdecimal():
                 yield _with_depth(Record(line, name, "", int(values["LN"])), values)

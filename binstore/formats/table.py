@@ -14,6 +14,7 @@ from binstore.formats.chunks import Chunk
 from binstore.formats.columns import Columns
 from binstore.formats.header import recognise
 from binstore.formats.text import MAX_SEQUENCE_LINE, MAX_TABLE_LINE, Block, blocks
+from binstore.log import note
 
 
 def read_table(
@@ -38,9 +39,19 @@ def read_table(
         block = comments.remove(Block(text, lines), header.separator, layout.fields)
         text = delimited.as_tabs(path, block, header.separator)
         text = re.sub(layout.format.ballast, "", text) if layout.format.ballast else text
+        text = _without_total(path, text) if layout.fields[0] == "contig" else text
         for chunk in by_binning(Chunk(layout, path, text, lines), header.runs):
             yield _rewritten(chunk) if layout.format.rewrite else chunk
     comments.report()
+
+
+def _without_total(path: Path, text: str) -> str:
+    """Take out a spreadsheet's last row of sums, which would pass for a contig."""
+    start = text.rstrip().rfind("\n") + 1
+    if not re.match(r"(?i)(grand )?total:?\t", text[start:]):
+        return text
+    note(f"{path}: skipped the last row, which holds totals")
+    return text[:start] + "\n" * text.count("\n", start)
 
 
 def _rewritten(chunk: Chunk) -> Chunk:

@@ -303,6 +303,7 @@ ASSEMBLIES = {
     "depth": table(
         "contigName contigLen totalAvgDepth a.bam", [(c, n, 2.5, 9) for c, n in LENGTHS.items()]
     ),
+    "summed": table("contig length", [*LENGTHS.items(), ("Total", 15500)]),
     "bare": "".join(f"{c},{n}\n" for c, n in LENGTHS.items()),
 }
 
@@ -330,6 +331,7 @@ def test_lengths_come_from_any_form_of_the_assembly(db, write):
         ("fastq", None, 0.5),
         ("gfa", 2.5, None),
     ]
+    assert rows(db, "SELECT DISTINCT total_bp FROM samples") == [(15500,)]
     assert rows(db, "SELECT DISTINCT taxon FROM truth WHERE sample = 'camisim'") == [("562",)]
 
 

@@ -17,24 +17,12 @@ from binstore.formats.readers import read_binning, read_bins, read_contigs
 from tests.formats.test_formats import ASSEMBLIES, GENOME_RUNS, PLASMID_RUNS
 from tests.support.basics import BINSTORE, TRUTH, snapshot
 from tests.support.costs import GNU_TIME, SNAKEMAKE, TRACE
-
-NOISE = [*b'\t\n\r ,;|"#@>:.-0\x00\x01\xff', *b"\t\n\t\n"]
+from tests.support.fuzzing import damaged
 
 
 def contents(runs):
     files = [text for _, named in runs.values() for text in named.values()]
     return [(text if isinstance(text, bytes) else text.encode())[:600] for text in files]
-
-
-def damaged(rng, seeds):
-    data = bytearray(rng.choice(seeds))
-    for _ in range(rng.randint(1, 4)):
-        start = rng.randint(0, len(data))
-        stop = start + rng.choice([0, 1, 1, 5, 1000])
-        data[start:stop] = rng.choice(
-            [[], [rng.choice(NOISE)], rng.choice(seeds)[:40], data[:start]]
-        )
-    return bytes(data)
 
 
 def test_no_reader_crashes(write):
@@ -45,6 +33,11 @@ def test_no_reader_crashes(write):
     )
     others = [
         text.encode()[:600] for text in (*ASSEMBLIES.values(), GNU_TIME, SNAKEMAKE, TRACE, *quality)
+    ]
+    others += [
+        b'{"s": 8, "h:m:s": "0:00:08", "max_rss": 5.5}\n',
+        b"# contig\tclassification\treason\tlineage\nc1\tclassified\tx\t1;2*\n",
+        b"sample,run,contig,bin,copies\ns,r,c1,b,2\n",
     ]
     seeds = contents(GENOME_RUNS | PLASMID_RUNS) + 4 * others
     readers = [
