@@ -5,11 +5,12 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, named, with_store
 from binstore.errors import counted
+from binstore.operations.clame.run import clame
 from binstore.store import Store
 
 
 @click.command("clame")
-@click.argument("reads", type=FILE)
+@click.argument("reads", type=FILE, nargs=-1, required=True)
 @named("dataset", "The dataset to add to; it is created if need be.", required=True)
 @named("run", "The label to store the bins under.", required=True)
 @named("sample", "The sample that the reads are.")
@@ -23,7 +24,7 @@ from binstore.store import Store
     "--preset",
     type=click.Choice(["default", "paper"]),
     default="default",
-    help="The paper's method leaves genomes that share a repeat mixed.",
+    help="The paper's method joins no pieces, ignores mates and mixes more genomes.",
 )
 @click.option("--cut", type=float, metavar="MADS", help="The first cut for outliers.  [default: 3]")
 @click.option(
@@ -33,21 +34,24 @@ from binstore.store import Store
     help="Stop once 3 sd / mean is at most 1 + T.  [default: -0.25; paper: 0.5]",
 )
 @click.option("--fasta", type=FILE, metavar="DIR", help="Also write a FASTA file per bin here.")
+@click.option(
+    "--fastq", type=FILE, metavar="DIR", help="Also write paired FASTQ files per bin here."
+)
 @with_store
 def command(store: Store, **options: Any) -> None:
     """Bin reads by their exact overlaps, as CLAME does.
 
-    READS is FASTA or FASTQ, or a ready graph: CLAME's .result, an edge list, PAF or GFA. The bins
-    are stored as a run, and scored if the sample has a truth.
+    READS are FASTA or FASTQ files: R1 and R2, several lanes, or interleaved. Mates are found by
+    their names. READS may also be one ready graph: CLAME's .result, an edge list, PAF or GFA. The
+    bins are stored as a run, and scored if the sample has a truth.
 
     \b
-    binstore clame --dataset soil --run clame --fasta bins/ reads.fastq.gz
+    binstore clame --dataset soil --run clame --fastq bins/ R1.fastq.gz R2.fastq.gz
     binstore sql "FROM mad_rounds WHERE run = 'clame'"
     """
-    from binstore.operations.clame.run import clame  # numpy and scipy would slow down --help.
-
     done = clame(store, **options)
+    pairs = f" ({counted(done.n_pairs, 'pair')})" if done.n_pairs else ""
     say(
         f"{options['run']}: {counted(done.n_bins, 'bin')} with {done.n_binned:,} of "
-        f"{counted(done.n_reads, 'read')}, from {counted(done.n_edges, 'edge')}"
+        f"{counted(done.n_reads, 'read')}{pairs}, from {counted(done.n_edges, 'edge')}"
     )

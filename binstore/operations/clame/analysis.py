@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from binstore.log import progress
-from binstore.metrics.mad import Filtered, Floats, Indices, Round, Rule, mad_filter
-from binstore.operations.clame.graph import Counts, Graph, Integers
-from binstore.operations.clame.mending import UNBINNED, adopt_neighbours, mend
+from binstore.metrics.mad import Filtered, Floats, Round, Rule, mad_filter
+from binstore.operations.clame.joining import PIECE_READS, UNBINNED, join_pieces
+from binstore.operations.overlaps.arrays import Counts, Ids, Integers
+from binstore.operations.overlaps.bases import Bases
+from binstore.operations.overlaps.graph import Graph
 
 LOG_UNITS = 1 << 30  # Logarithms are summed as integers, so that their order does not matter.
+NO_MATES = np.empty((0, 2), np.int32)
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Method:
 
     rule: Rule
     smooth: bool  # Filter the edge counts of a read's neighbours instead of its own.
-    mend: bool  # Drop bins that are repeats, rejoin pieces of a genome and adopt stray reads.
+    join: bool  # Join the pieces of each genome, and keep mates together.
 
     def changed(self, **settings: Any) -> "Method":
         """Return the method with those settings of its rule that are not None."""
@@ -28,8 +31,8 @@ class Method:
 
 
 PRESETS = {
-    "default": Method(Rule(tolerance=-0.25, min_size=1000), smooth=True, mend=True),
-    "paper": Method(Rule(min_size=1000), smooth=False, mend=False),
+    "default": Method(Rule(tolerance=-0.25, min_size=1000), smooth=True, join=True),
+    "paper": Method(Rule(min_size=1000), smooth=False, join=False),
 }
 
 
@@ -37,29 +40,44 @@ PRESETS = {
 class Analysis:
     """The bins of a graph, and how they came about."""
 
-    bins: Integers  # One per read: 0 is the largest bin, and UNBINNED none.
-    degrees: Integers
-    values: Floats  # What was filtered, one per read.
+    bins: Ids  # One per node: 0 is the largest bin, and UNBINNED none.
+    origins: Ids  # One per node, the same for all that were connected before any cut.
+    degrees: Counts
+    values: Floats  # What was filtered, one per node.
+    variable: str  # What the values are called.
     rounds: list[Round]
-    bin_of_round: dict[int, int]  # Where each finished subgraph went: UNBINNED if a repeat.
+    bin_of_round: dict[int, int]  # Where each finished subgraph went, which may be UNBINNED.
+
+    @property
+    def labels(self) -> list[str]:
+        """The names of the bins, padded so that their order is the order of size."""
+        n_bins = int(self.bins.max(initial=UNBINNED)) + 1
+        return [f"bin_{n:0{len(str(n_bins))}}" for n in range(1, n_bins + 1)]
 
 
-def analyse_edges(graph: Graph, method: Method) -> Analysis:
-    """Filter every connected subgraph, then those of the outliers, until no more bins form."""
-    degrees = graph.degrees()
+def analyse_edges(
+    graph: Graph, method: Method, mates: Ids = NO_MATES, bases: Bases | None = None
+) -> Analysis:
+    """Filter every connected subgraph, then those of the outliers, and make bins of the pieces."""
+    degrees, rule = graph.degrees(), method.rule
     values = _smoothed(graph, degrees) if method.smooth else degrees.astype(np.float64)
-    rounds = _drain_pool(graph, values, method.rule)
+    # A piece that is too small for a bin may still be part of one.
+    min_piece = min(rule.min_size, PIECE_READS) if method.join else rule.min_size
+    rounds = _drain_pool(graph, values, replace(rule, min_size=min_piece))
     finished = [place for place, each in enumerate(rounds) if each.kept]
-    bins = np.full(len(degrees), UNBINNED)
+    pieces = np.full(graph.n_reads, UNBINNED, np.int32)
     for number, place in enumerate(finished):
-        bins[rounds[place].members] = number
-    fates: Integers = np.arange(len(finished))
-    if method.mend and finished:
-        fates = mend(graph, bins, values)
-        bins = adopt_neighbours(graph, _relabel(bins, fates))
-    ranks = _rank_by_size(bins)
-    bin_of_round = dict(zip(finished, _relabel(fates, ranks).tolist(), strict=True))
-    return Analysis(_relabel(bins, ranks), degrees, values, rounds, bin_of_round)
+        pieces[rounds[place].members] = number
+    if method.join and finished:
+        progress(f"joining {len(finished):,} pieces")
+        bins, fates, origins = join_pieces(graph, pieces, values, mates, bases, rule.min_size)
+    else:
+        bins, fates = pieces, np.arange(len(finished), dtype=np.int32)
+        origins = graph.subgraphs(np.arange(graph.n_reads))
+    ranks = _rank_by_size(bins, len(finished))
+    bin_of_round = dict(zip(finished, ranks[fates].tolist(), strict=True))
+    variable = "degree of neighbours" if method.smooth else "degree"
+    return Analysis(ranks[bins], origins, degrees, values, variable, rounds, bin_of_round)
 
 
 def _smoothed(graph: Graph, degrees: Counts) -> Floats:
@@ -75,7 +93,7 @@ def _smoothed(graph: Graph, degrees: Counts) -> Floats:
 
 def _drain_pool(graph: Graph, values: Floats, rule: Rule) -> list[Round]:
     rounds: list[Round] = []
-    pool = np.arange(len(values))
+    pool: Any = np.arange(len(values), dtype=np.int32)  # Half of what rounds would take in intp.
     while len(pool):
         progress(f"filtering the edge counts of {len(pool):,} reads")
         result = _filter(graph, pool, values, rule)
@@ -91,19 +109,14 @@ def _drain_pool(graph: Graph, values: Floats, rule: Rule) -> list[Round]:
     return rounds
 
 
-def _filter(graph: Graph, pool: Indices, values: Floats, rule: Rule) -> Filtered:
+def _filter(graph: Graph, pool: Integers, values: Floats, rule: Rule) -> Filtered:
     return mad_filter(values[pool], rule, lambda places: graph.subgraphs(pool[places]))
 
 
-def _rank_by_size(bins: Integers) -> Integers:
-    """Return each bin's new number: largest first, then by first read."""
-    numbers, firsts, sizes = np.unique(
-        bins[bins != UNBINNED], return_index=True, return_counts=True
-    )
-    ranks = np.full(numbers.max(initial=0) + 1, UNBINNED)
-    ranks[numbers[np.lexsort((firsts, -sizes))]] = np.arange(len(numbers))
+def _rank_by_size(bins: Ids, n_labels: int) -> Ids:
+    """Return each label's new number, from the largest bin. The last place is for UNBINNED."""
+    sizes = np.bincount(bins[bins != UNBINNED], minlength=n_labels + 1)
+    largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    ranks = np.full(len(sizes), UNBINNED, np.int32)
+    ranks[largest_first] = np.arange(len(largest_first))
     return ranks
-
-
-def _relabel(bins: Integers, labels: Integers) -> Integers:
-    return np.append(labels, UNBINNED)[bins]  # UNBINNED is -1, the last place.

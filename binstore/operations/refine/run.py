@@ -69,7 +69,7 @@ def refine(
         parents = _parents(session, dataset, sample, run)
         refuse_to_replace(session, dataset, sample, name, TOOL)
         if graph:
-            _load_values(session, parents, by, fspath(graph), partial(_degrees, store.threads))
+            _load_values(session, parents, by, fspath(graph), partial(_degrees, store))
         elif values:
             _load_values(session, parents, by, fspath(values), partial(read_values, title=by))
         counts = [_refine_sample(session, parent, name, by, rule) for parent in parents]
@@ -117,11 +117,10 @@ def _load_values(
             raise InputError(path, None, cause, "Check that it was made from that assembly.")
 
 
-def _degrees(threads: int | None, path: Path) -> dict[str, float]:
-    from binstore.operations.clame.reads import read_graph  # Loads scipy.
+def _degrees(store: Store, path: Path) -> dict[str, float]:
+    from binstore.operations.overlaps.reads import read_degrees  # Loads scipy.
 
-    reads = read_graph(path, threads=threads)
-    return dict(zip(reads.names, reads.graph.degrees().tolist(), strict=True))
+    return read_degrees(path, store)
 
 
 def _refine_sample(

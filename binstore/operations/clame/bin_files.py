@@ -1,0 +1,114 @@
+"""Write the reads of each bin to files, by reading the input once more."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain, islice
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import numpy as np
+
+from binstore.errors import BinstoreError, InputError
+from binstore.formats.reads import Batch, format_of, read_batches
+from binstore.log import progress
+from binstore.metrics.mad import split_by_label
+from binstore.operations.clame.joining import UNBINNED
+from binstore.operations.overlaps.arrays import Ids, Integers
+from binstore.operations.overlaps.reads import Reads
+
+BUFFER_CHARACTERS = 1 << 25
+FASTQ_ENDINGS = (".fastq", "_R1.fastq", "_R2.fastq")
+
+
+def check_folder(folder: Path, option: str, paths: Sequence[Path]) -> None:
+    """Refuse, before the long work, to write what cannot or should not be written."""
+    for path in paths:
+        if not (found := format_of(path)):
+            fix = f"Leave out {option}, or give the reads themselves."
+            raise InputError(path, None, "a graph has no sequences to write", fix)
+        if option == "--fastq" and found == "FASTA":
+            fix = "Ask for --fasta instead, or give the reads as FASTQ."
+            raise InputError(path, None, "FASTA has no qualities to write as FASTQ", fix)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        fix = f"Give {option} a new or empty folder, so that no file is lost or taken for a bin."
+        raise BinstoreError(f"{folder} is not an empty folder", fix)
+
+
+def write_fasta(folder: Path, reads: Reads, bins: Ids, labels: Sequence[str]) -> None:
+    """Write a file for each bin, with the reads under the names that the database has."""
+
+    def records(batch: Batch, start: int) -> Iterable[str]:
+        suffixes = reads.suffixes[start : start + len(batch.headers)]
+        headers = (
+            map(_suffixed, batch.headers, suffixes.tolist()) if suffixes.any() else batch.headers
+        )
+        return map(">{}\n{}\n".format, headers, batch.bases)
+
+    _distribute(reads.paths, records, bins, [folder / f"{label}.fasta" for label in labels])
+
+
+def _suffixed(header: str, suffix: int) -> str:
+    name, space, description = header.partition(" ")
+    return f"{name}/{suffix}{space}{description}" if suffix else header
+
+
+def write_fastq(folder: Path, reads: Reads, bins: Ids, labels: Sequence[str]) -> None:
+    """Write each bin's pairs to an R1 and an R2 file in step, and its other reads to a third."""
+
+    def records(batch: Batch, _: int) -> Iterable[str]:
+        return map("@{}\n{}\n+\n{}\n".format, batch.headers, batch.bases, batch.qualities or ())
+
+    first, second = bins[reads.pairs].T
+    pairs = reads.pairs[(first == second) & (first != UNBINNED)]
+    targets = np.where(bins == UNBINNED, UNBINNED, len(FASTQ_ENDINGS) * bins)
+    targets[pairs] += [1, 2]
+    files = [folder / f"{label}{ending}" for label in labels for ending in FASTQ_ENDINGS]
+    _distribute(reads.paths, records, targets, files)
+    seconds = pairs[pairs[:, 0].argsort(), 1]
+    for own in split_by_label(seconds, targets[seconds]):
+        if (np.diff(own) < 0).any():
+            _reorder(files[targets[own[0]]], own.argsort().argsort())
+
+
+def _distribute(
+    paths: Sequence[Path],
+    records: Callable[[Batch, int], Iterable[str]],
+    targets: Integers,
+    files: Sequence[Path],
+) -> None:
+    """Append each read's record to the file at its target, unless that is UNBINNED."""
+    start = 0
+    for texts in _buffered(paths, records):
+        own = targets[start : start + len(texts)]
+        start += len(texts)
+        for places in split_by_label(np.flatnonzero(own != UNBINNED), own[own != UNBINNED]):
+            file = files[own[places[0]]]
+            progress(f"writing {file.parent}")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with file.open("a", encoding="utf-8", newline="\n") as out:
+                out.write("".join(map(texts.__getitem__, places.tolist())))
+
+
+def _buffered(
+    paths: Sequence[Path], records: Callable[[Batch, int], Iterable[str]]
+) -> Iterator[list[str]]:
+    """Yield so many records at once that each file need be opened only now and then."""
+    texts: list[str] = []
+    n_reads = size = 0
+    for batch in chain.from_iterable(map(read_batches, paths)):
+        texts += records(batch, n_reads)
+        n_reads, size = n_reads + len(batch.headers), size + len(batch.text)
+        if size > BUFFER_CHARACTERS:
+            yield texts
+            texts, size = [], 0
+    yield texts
+
+
+def _reorder(file: Path, order: Integers) -> None:
+    """Put the records of a FASTQ file in another order, for input whose mates were not in step."""
+    with file.open("r+b") as out, TemporaryFile() as copy:
+        sizes = map(copy.write, out)
+        starts = np.fromiter(islice(accumulate(sizes, initial=0), 0, None, 4), np.int64)
+        out.seek(0)
+        for place in order:
+            copy.seek(starts[place])
+            out.write(copy.read(starts[place + 1] - starts[place]))

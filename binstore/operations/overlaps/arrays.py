@@ -1,0 +1,54 @@
+"""Array types, and the few array operations that numpy lacks."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+Integers = NDArray[np.integer]
+Counts = NDArray[np.int64]
+Ids = NDArray[np.int32]
+Flags = NDArray[np.bool_]
+
+
+def ranges(starts: Integers, counts: Integers) -> Counts:
+    """Return several ranges of numbers, one after the other.
+
+    >>> ranges(np.array([10, 3]), np.array([2, 3])).tolist()
+    [10, 11, 3, 4, 5]
+    """
+    numbers: Counts = (starts - counts.cumsum(dtype=np.int64) + counts).repeat(counts)
+    numbers += np.arange(len(numbers))
+    return numbers
+
+
+def slices(n_items: int, size: int) -> list[slice]:
+    """Cut a number of items into slices of a size."""
+    return [slice(start, min(start + size, n_items)) for start in range(0, n_items, size)]
+
+
+def slices_by_weight(weights: Integers, total: int) -> list[slice]:
+    """Cut items into slices whose weights add up to about a total."""
+    sums = weights.cumsum(dtype=np.int64)
+    cuts = sums.searchsorted(np.arange(total, weights.sum(dtype=np.int64), total))
+    return [slice(*ends) for ends in pairwise(sorted({0, *cuts.tolist(), len(weights)}))]
+
+
+def changes(values: Integers) -> Flags:
+    """Flag the first of each run of equal values."""
+    flags = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=flags[1:])
+    return flags
+
+
+def marks(rows: Integers, columns: Integers, shape: tuple[int, int]) -> csr_array:
+    """Return a sparse table that is true at the given cells, which may repeat."""
+    return csr_array((np.ones(len(rows), bool), (rows, columns)), shape)
+
+
+def connect(n_nodes: int, some: Integers, others: Integers) -> Ids:
+    """Number the connected components of the graph in which some[i] is joined to others[i]."""
+    labels: Ids = connected_components(marks(some, others, (n_nodes, n_nodes)), False)[1]
+    return labels

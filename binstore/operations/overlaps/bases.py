@@ -1,0 +1,134 @@
+"""The bases of all reads, packed four to a byte."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from binstore.operations.overlaps.arrays import (
+    Counts,
+    Flags,
+    Ids,
+    Integers,
+    ranges,
+    slices_by_weight,
+)
+
+Bytes = NDArray[np.uint8]
+
+UNKNOWN = 4  # A, C, G and T are 0 to 3, in either case.
+CODES = bytes(b"ACGT".find(bytes([byte]).upper()) % (UNKNOWN + 1) for byte in range(256))
+REVERSE_COMPLEMENT = np.array(
+    [sum((3 - (byte >> 2 * n & 3)) << 6 - 2 * n for n in range(4)) for byte in range(256)], np.uint8
+)
+"""The other strand of each byte. A byte's first base is in its lowest bits."""
+SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
+MARGIN_BYTES = 512  # Around all bases, so that a word near either end is fetched like any other.
+MINIMIZER_BP = 24
+BATCH_BP = 1 << 21
+
+
+class Stretches(NamedTuple):
+    """The runs of A, C, G and T that are long enough to overlap. Most reads are one such run."""
+
+    reads: Ids
+    starts: Counts  # In bases, among those of all reads.
+    lengths: Ids
+    opens_read: Flags
+    closes_read: Flags
+
+    def take(self, places: Integers | slice) -> "Stretches":
+        return Stretches._make(column[places] for column in self)
+
+
+class PackedBatch(NamedTuple):
+    data: Bytes
+    lengths: Ids
+    minimizers: NDArray[np.uint64]
+    stretches: Stretches
+
+
+@dataclass(frozen=True)
+class Bases:
+    """The sequences of numbered reads."""
+
+    data: Bytes
+    stretches: Stretches
+    n_reads: int
+
+    def renumbered(self, numbers: Ids) -> "Bases":
+        """Give read n the number numbers[n], and sort the stretches by it."""
+        stretches = self.stretches._replace(reads=numbers[self.stretches.reads])
+        return replace(self, stretches=stretches.take(np.argsort(stretches.reads)))
+
+    def tetranucleotides(self, groups: Integers, n_groups: int) -> Counts:
+        """Count the words of four bases, on both strands, in the first n_groups groups of reads."""
+        counts = np.zeros(n_groups * 256, np.int64)
+        for part in slices_by_weight(self.stretches.lengths, BATCH_BP):
+            reads, starts, lengths, *_ = self.stretches.take(part)
+            group, first = groups[reads].astype(np.int64), (starts + 3) // 4
+            n_bytes = np.maximum((starts + lengths) // 4 - first, 0) * (group < n_groups)
+            # Reads start anywhere on a genome, so their bytes are a fair sample of its words.
+            words = self.data.take(ranges(first, n_bytes))
+            np.add.at(counts, (group * 256).repeat(n_bytes) + words, 1)
+        one_strand = counts.reshape(-1, 256)
+        return one_strand + one_strand[:, REVERSE_COMPLEMENT]
+
+
+def pack(sequences: Sequence[str], overlap_bp: int) -> PackedBatch:
+    """Pack some reads. Each starts at a whole byte, and is followed by an unknown base."""
+    lengths = np.fromiter(map(len, sequences), np.int32, len(sequences))
+    widths = (lengths | 3) + 1
+    text = "".join(map(str.ljust, sequences, widths.tolist(), repeat("N"))) + "N" * 32
+    codes = np.frombuffer(text.encode("ascii", "replace").translate(CODES), np.uint8)
+    # The multiplication gathers the low two bits of four bytes in the highest one.
+    data = ((codes.view("<u4") & 0x03030303) * 0x01041040 >> 24).astype(np.uint8)
+    starts = widths.cumsum(dtype=np.int64) - widths
+    stretches = _stretches(codes, starts, lengths, overlap_bp)
+    return PackedBatch(data, lengths, _minimizers(data, starts, lengths), stretches)
+
+
+def _stretches(codes: Bytes, read_starts: Counts, read_lengths: Ids, overlap_bp: int) -> Stretches:
+    unknown = np.flatnonzero(codes == UNKNOWN)
+    lengths = np.diff(unknown, prepend=-1) - 1
+    stops, lengths = unknown[lengths >= overlap_bp], lengths[lengths >= overlap_bp]
+    reads = read_starts.searchsorted(stops) - 1
+    starts, first = stops - lengths, read_starts[reads]
+    opens, closes = starts == first, stops == first + read_lengths[reads]
+    return Stretches(reads.astype(np.int32), starts, lengths.astype(np.int32), opens, closes)
+
+
+def _minimizers(data: Bytes, starts: Counts, lengths: Ids) -> NDArray[np.uint64]:
+    """Return the lowest hash of a short word in each read. Reads that overlap often share it."""
+    words = np.ndarray(len(data) - 7, "<u8", data, strides=1).copy()
+    # The zeros at the end of the factor make all but the word's first bases overflow.
+    factor = SCRAMBLER << 64 - 2 * MINIMIZER_BP
+    hashes = words * factor
+    for _ in range(3):
+        words >>= 2
+        np.minimum(hashes, words * factor, out=hashes)
+    n_bytes = np.maximum(lengths - MINIMIZER_BP, 0) // 4
+    bounds = np.column_stack([starts // 4, starts // 4 + n_bytes]).ravel()
+    lowest = np.minimum.reduceat(hashes, bounds)[::2]
+    return np.where(n_bytes > 0, lowest, 0)
+
+
+def gather(batches: Iterable[PackedBatch]) -> tuple[Bases, Ids, NDArray[np.uint64]]:
+    """Return the bases of all batches, and each read's length and minimizer."""
+    # Byte arrays grow in place, while joining the batches would hold them all twice.
+    data, lengths, minimizers = bytearray(MARGIN_BYTES), bytearray(), bytearray()
+    columns = [bytearray() for _ in Stretches._fields]
+    for batch in batches:
+        reads, starts, *rest = batch.stretches
+        moved = reads + len(lengths) // 4, starts + 4 * len(data), *rest
+        buffers = data, lengths, minimizers, *columns
+        for buffer, values in zip(buffers, (*batch[:3], *moved), strict=True):
+            buffer.extend(np.asarray(values).data)
+    data.extend(bytes(MARGIN_BYTES))
+    types = np.int32, np.int64, np.int32, bool, bool
+    stretches = Stretches(*map(np.frombuffer, columns, types))
+    bases = Bases(np.frombuffer(data, np.uint8), stretches, len(lengths) // 4)
+    return bases, np.frombuffer(lengths, np.int32), np.frombuffer(minimizers, np.uint64)

@@ -1,0 +1,56 @@
+"""The threads, memory and scratch folder that one graph is built and analysed with."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from binstore.errors import BinstoreError
+from binstore.store import Session, Store
+
+DEFAULT_THREADS = 8  # Or fewer, on fewer cores.
+BASE_BYTES = 250_000_000  # Python and its libraries.
+THREAD_BYTES = 100_000_000  # The arrays that one thread works on.
+
+
+@dataclass(frozen=True)
+class Workspace:
+    session: Session
+    """Runs SQL without any database, and owns the scratch folder."""
+    pool: Executor
+    """Threads help because numpy releases the GIL."""
+    fixed_bytes: int
+    """The memory that is needed whatever the input."""
+    limit_bytes: int | None
+    _file_numbers: Iterator[int] = field(default_factory=count)
+
+    def new_file(self) -> Path:
+        """Return an unused path, which is deleted with the workspace."""
+        return self.session.scratch / f"part-{next(self._file_numbers)}"
+
+    def require_memory(self, n_bytes: int, what: str) -> None:
+        """Refuse work that would break the memory limit."""
+        needed = self.fixed_bytes + n_bytes
+        if self.limit_bytes and needed > self.limit_bytes:
+            raise BinstoreError(
+                f"{what} need about {needed / 1e9:.2f} GB, which is more than --memory allows",
+                "Raise --memory, or give a subsample of the reads.",
+            )
+
+
+@contextmanager
+def workspace(store: Store) -> Iterator[Workspace]:
+    """Set up a workspace within the store's limits on threads and memory."""
+    with store._session() as session:
+        limit = session.value("SELECT parse_formatted_bytes($size)", size=store.memory)
+        threads = store.threads or min(os.cpu_count() or 1, DEFAULT_THREADS)
+        if limit:  # Many cores must not use up the memory that the reads need.
+            threads = max(min(threads, limit // 10 // THREAD_BYTES), 1)
+        pool = ThreadPoolExecutor(threads)
+        try:
+            yield Workspace(session, pool, BASE_BYTES + threads * THREAD_BYTES, limit)
+        finally:
+            pool.shutdown(cancel_futures=True)
