@@ -9,7 +9,7 @@ import duckdb
 from benchmarks.harness import Bench, Command, Row, timed
 from benchmarks.repeat_rich import repeat_rich_pair
 from binstore.demo.plasmids import TOOLS, write_benchmark, write_bins
-from binstore.store import Store
+from binstore.ranking.refresh import ScoredStore
 from binstore.store.session import literal
 
 
@@ -84,7 +84,7 @@ def _ingest_and_compare(bench: Bench, folder: Path, truth: str) -> list[Command]
 
 
 def _proofs(bench: Bench) -> str:
-    with Store(bench.db).read() as session:
+    with ScoredStore(bench.db).read() as session:
         n_proven, n_pairs, gap = session.rows(
             """SELECT count_if(proven), count(*), max(dissimilarity - dissimilarity_lower)
             FROM _store.comparison"""

@@ -18,17 +18,18 @@ from binstore.operations.merge.run import merge
 from binstore.operations.refine.run import refine
 from binstore.operations.remove import remove
 from binstore.operations.score import score
-from binstore.ranking.leaderboard import select_leaderboard
+from binstore.ranking.leaderboard import as_table, leaderboard, overall_leaderboard
+from binstore.ranking.refresh import ScoredStore
+from binstore.ranking.selection import Selection, listed
 from binstore.report.run import report
 from binstore.report.standalone import chart, save_chart
 from binstore.sql.query import ask, explained
-from binstore.store import Store
 
 if TYPE_CHECKING:
     from binstore.operations.clame.run import Binned
 
 
-class Database(Store):
+class Database(ScoredStore):
     """A binstore database. Each call opens the file and closes it again."""
 
     ingest = ingest
@@ -70,13 +71,33 @@ class Database(Store):
 
     def leaderboard(
         self,
-        dataset: str | None = None,
+        dataset: str | Sequence[str] | None = None,
         *,
+        sample: str | Sequence[str] = (),
+        run: str | Sequence[str] = (),
         scoring: str | None = "default",
         rank_by: str | None = None,
         rank: str | None = None,
+        group_by: str | Sequence[str] = (),
+        overall: bool = False,
     ) -> pd.DataFrame:
-        """Return the ranked runs, with the columns of the view ``leaderboard``."""
+        """Return the ranked runs, with the columns of the view ``leaderboard``.
+
+        Args:
+            dataset: Only these datasets.
+            sample: Rank on these samples only.
+            run: Only these runs. A name may be a pattern such as ``"metabat*"``.
+            scoring: The scoring to show, or None for all.
+            rank_by: A metric to rank by, in place of each dataset's own.
+            rank: For taxon datasets, only this taxonomic rank.
+            group_by: Rank groups of runs that agree in ``"tool"``, ``"version"`` or parameters.
+            overall: Rank over the datasets, as the view ``overall_leaderboard`` does.
+        """
+        selection = Selection(
+            listed(dataset), scoring, rank, rank_by, listed(sample), listed(run), listed(group_by)
+        )
         with self.read() as session:
-            select_leaderboard(session, dataset, scoring, rank_by, rank)
-            return session.run("FROM chosen").df()
+            if overall:
+                rows = overall_leaderboard(session, selection)
+                return as_table(session, rows, "overall_leaderboard").df()
+            return as_table(session, leaderboard(session, selection), "leaderboard").df()

@@ -7,7 +7,7 @@ import click
 
 from binstore.cli import main as cli
 from binstore.metrics.catalog import METRICS
-from binstore.store import Store
+from binstore.ranking.refresh import ScoredStore
 
 DOCS = Path(__file__).parent
 _KEYS = {"dataset", "sample", "run", "scoring"}
@@ -38,7 +38,10 @@ def _metrics() -> str:
 
 
 def _views() -> str:
-    with TemporaryDirectory() as folder, Store(Path(folder, "db")).write(create=True) as session:
+    with (
+        TemporaryDirectory() as folder,
+        ScoredStore(Path(folder, "db")).write(create=True) as session,
+    ):
         views = session.rows(
             """SELECT view_name, views.comment,
                 list((column_name, columns.comment) ORDER BY column_index)

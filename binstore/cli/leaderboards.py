@@ -1,41 +1,59 @@
 """The leaderboard on standard output."""
 
+from collections.abc import Sequence
+from itertools import groupby, islice
+
 import click
 
 from binstore.cli.messages import printable, say
 from binstore.cli.tables import MAX_ROWS, print_table, show
 from binstore.display.markup import MARKUPS
-from binstore.display.summary import summaries
-from binstore.ranking.leaderboard import select_leaderboard
+from binstore.display.summary import Summary, overall_summaries, summaries
+from binstore.ranking.leaderboard import as_table, leaderboard, overall_leaderboard
+from binstore.ranking.selection import Selection
 from binstore.sql.query import FILE_FORMATS
-from binstore.store import Store
+from binstore.store import Record, Store
 
 
-def print_leaderboard(store: Store, output_format: str, **choice: str | None) -> None:
+def print_leaderboard(
+    store: Store, selection: Selection, output_format: str = "table", *, overall: bool = False
+) -> None:
     with store.read() as session:
-        select_leaderboard(session, **choice)
+        rows = (overall_leaderboard if overall else leaderboard)(session, selection)
         if output_format in FILE_FORMATS:
-            show(session, session.connection.table("chosen"), output_format)
+            view = "overall_leaderboard" if overall else "leaderboard"
+            show(session, as_table(session, rows, view), output_format)
             return
-        rows = session.records(
-            """FROM chosen
-            QUALIFY row_number() OVER (PARTITION BY dataset, scoring, taxon_rank ORDER BY rowid)
-                <= $n
-            ORDER BY rowid""",
-            n=MAX_ROWS,
-        )
-        if len(rows) < session.value("SELECT count(*) FROM chosen"):
-            say(f"These are the best {MAX_ROWS:,} runs. For all of them, add --format tsv.")
-    tables = summaries(rows)
-    if not tables:
+        has_estimates = any(row.get("estimated_bins") is not None for row in rows)
+        criteria = session.records("FROM mag_criteria") if has_estimates else []
+    best = _best(rows)
+    if len(best) < len(rows):
+        say(f"These are the best {MAX_ROWS:,} runs. For all of them, add --format tsv.")
+    if not rows:
         say(
-            "There is nothing to rank: no run has a truth. Add one with ingest --truth, or compare."
+            "There is nothing to rank: no run has a truth or a quality report. "
+            "Add one with ingest --truth or --quality, or compare the runs with one another."
         )
+    by_board = {(row["dataset"], row["scoring"]): row for row in criteria}
+    print_summaries(
+        overall_summaries(best) if overall else summaries(best, by_board), output_format
+    )
+
+
+def print_summaries(tables: Sequence[Summary], output_format: str) -> None:
     for n, table in enumerate(tables):
-        click.echo("\n" * bool(n), nl=False)
+        if n:
+            click.echo()
         if output_format in MARKUPS:
             click.echo(MARKUPS[output_format](table))
         else:
             click.secho(printable(table.title) + "\n", bold=True)
             print_table(table.columns, table.rows)
-            click.secho("".join(f"\n{line}" for line in table.legend), dim=True)
+            if table.legend:
+                click.secho("".join(f"\n{printable(line)}" for line in table.legend), dim=True)
+
+
+def _best(rows: list[Record]) -> list[Record]:
+    keys = ("dataset", "kind", "scoring", "taxon_rank")
+    boards = groupby(rows, lambda row: [row.get(key) for key in keys])
+    return [row for _, board in boards for row in islice(board, MAX_ROWS)]

@@ -13,7 +13,8 @@ import duckdb
 
 from binstore.cli.messages import messages_shown, printable
 from binstore.errors import BinstoreError
-from binstore.store import Store
+from binstore.metrics.catalog import RANKING_METRICS
+from binstore.ranking.refresh import ScoredStore
 
 Callback = Callable[..., None]
 FILE = click.Path(path_type=Path)
@@ -37,7 +38,7 @@ def with_store(callback: Callback) -> Callback:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             with messages_shown():
-                callback(Store(db, threads=threads, memory=memory), **options)
+                callback(ScoredStore(db, threads=threads, memory=memory), **options)
         except (BinstoreError, duckdb.Error, OSError, MemoryError) as error:
             if getattr(error, "errno", None) == errno.EPIPE:
                 raise  # click ends quietly when the reader of the output has had enough.
@@ -57,7 +58,10 @@ def completing(query: str) -> Callable[[click.Context, click.Parameter, str], li
     """Complete an option with the names that a query finds in the database."""
 
     def complete(ctx: click.Context, _: click.Parameter, start: str) -> list[str]:
-        with suppress(BinstoreError, duckdb.Error), Store(ctx.params.get("db")).read() as session:
+        with (
+            suppress(BinstoreError, duckdb.Error),
+            ScoredStore(ctx.params.get("db")).read() as session,
+        ):
             return sorted({name for name in session.column(query) if name.startswith(start)})
         return []
 
@@ -73,3 +77,11 @@ def named(what: str, help: str, **settings: Any) -> Callable[[Callback], Callbac
         shell_complete=completing(f"SELECT {what} FROM {what}s"),
         **settings,
     )
+
+
+rank_by_option = click.option(
+    "--rank-by",
+    metavar="METRIC",
+    shell_complete=lambda _ctx, _param, start: [m for m in RANKING_METRICS if m.startswith(start)],
+    help="Any metric, or CAMI II's rank_sum.  [default: the dataset's own, such as recovery_bp]",
+)

@@ -1,26 +1,19 @@
 """A leaderboard cut down to what fits a terminal or a paper."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
+from binstore.display import verdicts
+from binstore.display.values import bound, declared, gaps, has_gaps, number, span
 from binstore.errors import counted
-from binstore.metrics.catalog import METRICS
+from binstore.metrics.kinds import KINDS, ranked_as
 from binstore.store import Record
 from binstore.taxonomy.lineage import RANKS
 
 _Rank = TypeVar("_Rank")
-BESIDE = {
-    "genome": {
-        "purity": "purity_bp",
-        "compl.": "completeness_bp",
-        "ARI": "ari_bp",
-        "HQ": "high_quality_genomes",
-    },
-    "plasmid": {name: name for name in ("splits", "joins", "extra", "missing")}
-    | {"F1": "plasmid_f1_bp"},
-    "taxon": {"purity": "purity_bp", "compl.": "completeness_bp", "UniFrac": "unifrac_bp"},
-}
+Columns = dict[str, list[str]]
+BESIDE = {name: kind.headline for name, kind in KINDS.items()}  # TEMPORARY
 
 
 class Summary(NamedTuple):
@@ -29,11 +22,32 @@ class Summary(NamedTuple):
     rows: list[list[str]]
     legend: list[str]
 
+    @classmethod
+    def of(cls, title: str, columns: Columns, legend: Sequence[str]) -> "Summary":
+        """Leave out the columns and the sentences that are empty."""
+        shown = {name: cells for name, cells in columns.items() if any(cells)}
+        rows = [[*row] for row in zip(*shown.values(), strict=True)]
+        return cls(title, [*shown], rows, [*filter(None, legend)])
 
-def summaries(leaderboard: Sequence[Record]) -> list[Summary]:
-    """Make one table of each dataset and scoring."""
-    boards = groupby(leaderboard, lambda row: (row["dataset"], row["scoring"]))
-    return [_at_one_rank([*rows]) for _, rows in boards]
+
+def summaries(
+    leaderboard: Sequence[Record], criteria: Mapping[tuple[str, str], Record]
+) -> list[Summary]:
+    """Make a table of each dataset and scoring. ``criteria`` has their rows of mag_criteria."""
+    tables = []
+    for key, rows in groupby(leaderboard, lambda row: (row["dataset"], row["scoring"])):
+        shown, choice = _at_one_rank([*rows])
+        tables.append(_summary(shown, [*_on_estimates(shown[0], criteria.get(key)), choice]))
+    return tables
+
+
+def overall_summaries(leaderboard: Sequence[Record]) -> list[Summary]:
+    """Make a table of run by dataset for each set of datasets that are ranked together."""
+    tables = []
+    for _, rows in groupby(leaderboard, lambda row: (row["kind"], row["scoring"], row["metric"])):
+        shown, choice = _at_one_rank([*rows])
+        tables.append(_overall_summary(shown, choice))
+    return tables
 
 
 def first_shown(ranks: Sequence[_Rank]) -> _Rank | str:
@@ -41,96 +55,110 @@ def first_shown(ranks: Sequence[_Rank]) -> _Rank | str:
     return "species" if "species" in ranks else ranks[-1]
 
 
-def _at_one_rank(rows: list[Record]) -> Summary:
+def _at_one_rank(rows: list[Record]) -> tuple[list[Record], str]:
     ranks = [rank for rank in RANKS if any(row["taxon_rank"] == rank for row in rows)]
     if len(ranks) < 2:
-        return _summary(rows)
-    shown = first_shown(ranks)
-    summary = _summary([row for row in rows if row["taxon_rank"] == shown])
-    summary.legend.append(f"--rank chooses from: {', '.join(ranks)}.")
-    return summary
+        return rows, ""
+    shown = [row for row in rows if row["taxon_rank"] == first_shown(ranks)]
+    return shown, f"--rank chooses from: {', '.join(ranks)}."
 
 
-def _summary(rows: list[Record]) -> Summary:
+def _summary(rows: list[Record], more_legend: Sequence[str]) -> Summary:
     best = rows[0]
-    metric, is_pooled = best["metric"], best["n_samples"] > 1
-    cells: dict[str, Callable[[Record], str]] = {
-        "rank": lambda row: str(row["rank"]),
-        "run": lambda row: row["run"],
-        metric: lambda row: bound(row, metric) + number(row["score"], metric, is_pooled),
-        "sd": lambda row: number(row["score_sd"], metric, True),
-        "95% interval": lambda row: span(row, "score", lambda x: number(x, metric, is_pooled)),
-        "ranks": lambda row: span(row, "rank", str),
-        "tier": lambda row: str(row["tier"] or ""),
-    }
-    table = {title: [cell(row) for row in rows] for title, cell in cells.items()}
-    for title, name in BESIDE[best["kind"]].items():
+    metric, kind = best["metric"], ranked_as(best["kind"], best["metric"])
+    is_grouped = "replicates" in best
+    is_mean = best["n_samples"] > 1 or is_grouped
+    table = _places(rows, is_mean)
+    if is_grouped:
+        table["runs"] = [str(len(row["replicates"])) for row in rows]
+        table["sd of runs"] = [number(row["replicate_sd"], metric, True) for row in rows]
+    for title, name in kind.headline.items():
         if name != metric:
-            table[title] = [bound(row, name) + number(row[name], name, is_pooled) for row in rows]
+            table[title] = [bound(row, name) + number(row[name], name, is_mean) for row in rows]
     if any(row["unlabelled_seq"] for row in rows):
-        table["labelled"] = [_labelled(row["unlabelled_seq"]) for row in rows]
+        table["labelled"] = [_percent(row["unlabelled_seq"], of_the_rest=True) for row in rows]
+    table["overlap"] = [_percent(row["overlap_seq"] or None) for row in rows]
     table["gaps"] = [gaps(row) for row in rows]
-    table = {title: column for title, column in table.items() if any(column)}
-    title = ", ".join(
-        [best["dataset"], *filter(None, [best["taxon_rank"]]), counted(best["n_samples"], "sample")]
-        + [f"scoring {best['scoring']}"] * (best["scoring"] != "default")
-    )
-    return Summary(
-        title, [*table], [[*row] for row in zip(*table.values(), strict=True)], _legend(rows)
-    )
-
-
-def _legend(rows: list[Record]) -> list[str]:
-    best = rows[0]
-    known = METRICS.get(best["metric"])
-    legend = [f"Ranked by {best['metric']}; {known.better if known else 'lower'} is better."]
-    if best["kind"] == "genome":
-        legend[0] += " All by bp; HQ counts high-quality genomes."
-    if best["kind"] == "taxon":
-        legend[0] += " All by bp; UniFrac spans all ranks."
-    if any(row["unlabelled_seq"] for row in rows):
+    legend = _legend(rows, kind.legend)
+    if "labelled" in table:
         legend.append("Only the contigs that the truth labels are scored: see their share by run.")
+    if is_grouped:
+        legend.append("Each row is the mean of its runs, whose spread widens intervals and tests.")
+    if any(row["proven"] is False for row in rows):
+        legend.append("≤ and ~ mark unproven matchings; compare --budget can improve them.")
+    title = _title(best["dataset"], counted(best["n_samples"], "sample"), best)
+    return Summary.of(title, table, [*legend, *more_legend])
+
+
+def _overall_summary(rows: list[Record], choice: str) -> Summary:
+    best = rows[0]
+    table = _places(rows, is_mean=True)
+    for dataset in best["dataset_scores"]:
+        title = f"[{dataset}]" if dataset in (*table, "gaps") else dataset
+        scores = [row["dataset_scores"][dataset] for row in rows]
+        table[title] = [number(score, best["metric"], True) or "missing" for score in scores]
+    table["gaps"] = [_overall_gaps(row) for row in rows]
+    legend = _legend(rows, "Each dataset weighs alike.")
+    if any(row["n_datasets_missing"] for row in rows):
+        legend.append("A dataset that lacks the run counts as the worst possible score.")
+    title = _title("overall", counted(best["n_datasets"], f"{best['kind']} dataset"), best)
+    return Summary.of(title, table, [*legend, choice])
+
+
+def _overall_gaps(row: Record) -> str:
+    counts = {"dataset": row["n_datasets_missing"], "sample": row["n_failed"] + row["n_missing"]}
+    return ", ".join(counted(n, noun) for noun, n in counts.items() if n)
+
+
+def _title(name: str, size: str, best: Record) -> str:
+    scoring = None if best["scoring"] == "default" else f"scoring {best['scoring']}"
+    return ", ".join(filter(None, [name, best["taxon_rank"], size, scoring]))
+
+
+def _places(rows: list[Record], is_mean: bool) -> Columns:
+    metric = rows[0]["metric"]
+
+    def show(value: float | None) -> str:
+        return number(value, metric, is_mean)
+
+    return {
+        "rank": [str(row["rank"]) for row in rows],
+        "assembly": [row["assembly"] or "" for row in rows],
+        "run": [row["run"] for row in rows],
+        metric: [bound(row, metric) + show(row["score"]) for row in rows],
+        "sd": [number(row["score_sd"], metric, True) for row in rows],
+        "95% interval": [span(row, "score", show) for row in rows],
+        "ranks": [span(row, "rank", str) for row in rows],
+        "tier": [str(row["tier"] or "") for row in rows],
+    }
+
+
+def _legend(rows: list[Record], about_columns: str) -> list[str]:
+    best = rows[0]
+    legend = [
+        f"Ranked by {best['metric']}; {declared(best['metric']).better} is better. {about_columns}",
+        verdicts.no_winner(rows),
+        verdicts.under_other_rankings(rows),
+        verdicts.overlapping(rows),
+    ]
     if best["resampled"]:
         legend.append(f"Intervals of score and rank: bootstrap over {best['resampled']}.")
         legend.append("A paired test (Holm, 5%) tells a tier's first run from all later tiers.")
+        legend.append(verdicts.why_undecided(rows))
     if any(map(has_gaps, rows)):
         legend.append("A failed or missing sample counts as the worst possible score.")
-    if any(row["proven"] is False for row in rows):
-        legend.append("<= and ~ mark unproven matchings; compare --budget can improve them.")
-    return legend
+    return [sentence.strip() for sentence in legend]
 
 
-def number(value: float | None, metric: str, is_mean: bool) -> str:
-    if value is None:
-        return ""
-    is_count = metric not in METRICS or (
-        METRICS[metric].maximum is None and "unifrac" not in metric
-    )
-    return f"{value:.{int(is_mean) if is_count else 3}f}"
+def _on_estimates(best: Record, criteria: Record | None) -> list[str]:
+    if not criteria or declared(best["metric"]).needs != "estimates":
+        return []
+    return [
+        f"These counts rest on {criteria['estimates_label']}, not on a truth.",
+        f"High quality is {criteria['high_quality_rule']}.",
+        f"Medium quality, which includes it, is {criteria['medium_quality_rule']}.",
+    ]
 
 
-def bound(row: Record, metric: str) -> str:
-    if row["proven"] is not False or metric not in ("dissimilarity", "splits", "joins"):
-        return ""
-    return "<=" if metric == "dissimilarity" else "~"
-
-
-def span(row: Record, name: str, show: Callable[[float], str]) -> str:
-    low, high = row[f"{name}_low"], row[f"{name}_high"]
-    if low is None:
-        return ""
-    return show(low) if show(low) == show(high) else f"{show(low)}-{show(high)}"
-
-
-def _labelled(unlabelled: float | None) -> str:
-    return "" if unlabelled is None else f"{1 - unlabelled:.1%}"
-
-
-def has_gaps(row: Record) -> bool:
-    """Say whether a run has samples that count as the worst possible."""
-    return bool(row["n_failed"] or row["n_missing"])
-
-
-def gaps(row: Record) -> str:
-    counts = {status: row[f"n_{status}"] for status in ("empty", "failed", "missing")}
-    return ", ".join(f"{n} {status}" for status, n in counts.items() if n)
+def _percent(share: float | None, *, of_the_rest: bool = False) -> str:
+    return "" if share is None else f"{1 - share if of_the_rest else share:.1%}"

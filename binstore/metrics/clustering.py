@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
+
+Numbers = Any
+"""A number, or an array with one for each run."""
 
 
 class Contingency(NamedTuple):
@@ -29,10 +32,10 @@ class Contingency(NamedTuple):
 class Pairs(NamedTuple):
     """Pairs of items in the same bin and genome, bin only, genome only, and neither."""
 
-    tp: int
-    fp: int
-    fn: int
-    tn: int
+    tp: Numbers
+    fp: Numbers
+    fn: Numbers
+    tn: Numbers
 
 
 def count_pairs(table: Contingency) -> Pairs:
@@ -42,8 +45,13 @@ def count_pairs(table: Contingency) -> Pairs:
     Pairs(tp=4, fp=3, fn=2, tn=6)
     """
     total = sum(table.bin_totals)
+    return pairs_of_squares(total, *(_sum_of_squares(sizes, total) for sizes in table))
+
+
+def pairs_of_squares(total: Numbers, *squares: Numbers) -> Pairs:
+    """Count pairs from a table's total and the summed squares of its cells, bins and genomes."""
     same_both, same_bin, same_genome, every = (
-        (_sum_of_squares(sizes, total) - total) // 2 for sizes in (*table, [total])
+        (square - total) // 2 for square in (*squares, total * total)
     )
     neither = every - same_bin - same_genome + same_both
     return Pairs(same_both, same_bin - same_both, same_genome - same_both, neither)
@@ -60,7 +68,11 @@ def _sum_of_squares(sizes: Sequence[int], total: int) -> int:
 
 def rand_index(pairs: Pairs) -> float | None:
     """Return the share of pairs on which the groupings agree; None without pairs."""
-    return ratio(pairs.tp + pairs.tn, sum(pairs))
+    return ratio(*rand_fraction(pairs))
+
+
+def rand_fraction(pairs: Pairs) -> tuple[Numbers, Numbers]:
+    return pairs.tp + pairs.tn, sum(pairs)
 
 
 def adjusted_rand_index(pairs: Pairs) -> float | None:
@@ -71,12 +83,15 @@ def adjusted_rand_index(pairs: Pairs) -> float | None:
     >>> adjusted_rand_index(Pairs(tp=4, fp=3, fn=2, tn=6))
     0.32432432432432434
     """
+    return ratio(*ari_fraction(pairs))
+
+
+def ari_fraction(pairs: Pairs) -> tuple[Numbers, Numbers]:
     tp, fp, fn, tn = pairs
-    if not any(pairs):
-        return None
-    if fp == fn == 0:  # Identical; the formula may be 0/0.
-        return 1.0
-    return 2 * (tp * tn - fp * fn) / ((tp + fn) * (fn + tn) + (tp + fp) * (fp + tn))
+    is_identical = (fp + fn == 0) & (tp + tn > 0)  # That scores 1, also where the formula is 0/0.
+    above_chance = 2 * (tp * tn - fp * fn)
+    headroom = (tp + fn) * (fn + tn) + (tp + fp) * (fp + tn)
+    return above_chance + is_identical, headroom + is_identical
 
 
 def normalized_mutual_information(table: Contingency) -> float | None:
@@ -89,8 +104,13 @@ def normalized_mutual_information(table: Contingency) -> float | None:
         return None
     if len(table.cells) == len(table.bin_totals) == len(table.genome_totals):
         return 1.0  # Identical; the formula may be 0/0.
-    joint, of_bins, of_genomes = map(_entropy, table)
-    return max(0.0, 2 - 2 * joint / (of_bins + of_genomes))
+    information, entropy = nmi_fraction(*map(_entropy, table))
+    return max(0.0, float(information / entropy))
+
+
+def nmi_fraction(joint: Numbers, of_bins: Numbers, of_genomes: Numbers) -> tuple[Numbers, Numbers]:
+    """Take the entropies of the cells, the bins and the genomes."""
+    return 2 * (of_bins + of_genomes - joint), of_bins + of_genomes
 
 
 def _entropy(sizes: Sequence[int]) -> float:
@@ -104,14 +124,3 @@ def _entropy(sizes: Sequence[int]) -> float:
 def ratio(part: float | None, whole: float | None) -> float | None:
     """Divide, with None for an undefined result."""
     return part / whole if whole and part is not None else None
-
-
-def harmonic_mean(a: float | None, b: float | None) -> float | None:
-    """Return an F-score. It is 0 if either side is 0, even when the other is undefined.
-
-    >>> harmonic_mean(0.5, 1.0), harmonic_mean(None, 0.0), harmonic_mean(None, 0.5)
-    (0.6666666666666666, 0.0, None)
-    """
-    if a == 0 or b == 0:
-        return 0.0
-    return None if a is None or b is None else 2 * a * b / (a + b)

@@ -9,7 +9,7 @@ from binstore.errors import BinstoreError
 from binstore.log import progress
 from binstore.ranking.refresh import refresh
 from binstore.sql.query import save
-from binstore.store import Store, definition
+from binstore.store import Store, definition, upgrade
 from binstore.store.session import identifier, literal
 
 
@@ -48,9 +48,9 @@ def restore(store: Store, folder: str | PathLike[str]) -> None:
         if store.path.exists():
             fix = "Restore to a new file with --db, and then `merge` it."
             raise BinstoreError(f"{store.path} exists already", fix)
-        version = definition.readable_version(session, tables["meta"], Path(folder))
+        version = upgrade.readable_version(session, tables["meta"], Path(folder))
         lacking = sorted(definition.table_columns(session).keys() - tables.keys())
-        if lacking and version == definition.FORMAT_VERSION:
+        if lacking and version.is_current:
             raise BinstoreError(f"{folder} lacks {lacking[0]}.parquet", "Copy the whole folder.")
-        definition.copy_tables(session, tables)
+        upgrade.fill(session, tables, version)
         refresh(session)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from binstore.errors import BinstoreError
 from binstore.log import note
 from binstore.metrics.matching import DEFAULT_BUDGET, MAX_BUDGET
-from binstore.ranking.leaderboard import refresh_rankings
+from binstore.ranking.stored import refresh_rankings
 from binstore.scoring.pairs import SCORE_COLUMNS, Pair, store_comparisons
 from binstore.store import Record, Session, Store
 

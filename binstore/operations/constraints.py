@@ -9,7 +9,7 @@ from typing import NamedTuple
 from binstore.errors import BinstoreError, examples, require_known
 from binstore.metrics.clustering import Contingency, count_pairs, ratio
 from binstore.operations.export import Outputs
-from binstore.scoring.taxon import lift_truths
+from binstore.scoring.truths import lift_truths
 from binstore.store import Record, Session, Store
 from binstore.taxonomy.stored import require_lineages
 
@@ -129,7 +129,7 @@ def _judge(session: Session, dataset: str, sample: str, rank: str) -> tuple[int,
         require_lineages(session, dataset)
         genomes = "SELECT binning_id, bin_id, taxon FROM ancestor WHERE rank = $rank"
     elif lift_truths(session, dataset, None):
-        genomes = "SELECT b, bin_id, genome_id FROM lifted_genome"
+        genomes = "SELECT truth_id, bin_id, genome_id FROM lifted_genome"
     else:
         genomes = "SELECT binning_id, bin_id, bin_id FROM _store.bin"
     cells = session.rows(

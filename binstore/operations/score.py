@@ -8,7 +8,7 @@ from binstore.errors import BinstoreError, counted, examples, require_known
 from binstore.formats.text import small_file
 from binstore.log import note
 from binstore.ranking.refresh import refresh
-from binstore.scoring.taxon import known_genomes, lift_truths
+from binstore.scoring.truths import known_genomes, lift_truths
 from binstore.store import Record, Session, Store
 from binstore.store.removal import forget_scores
 from binstore.store.side_files import remember

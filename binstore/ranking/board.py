@@ -1,143 +1,134 @@
 """Ranking the runs of one dataset and scoring."""
 
-from collections.abc import Callable, Sequence
-from math import isfinite
+from functools import partial
 
 import numpy as np
 
-from binstore.metrics import resampling
-from binstore.metrics.catalog import METRICS, RANK_SUM, RANK_SUM_OF
-from binstore.metrics.resampling import Floats, places
-from binstore.ranking.by_genome import GenomeTerms
+from binstore.metrics.arrays import NONE, Array
+from binstore.metrics.catalog import RANK_SUM, RANKING_METRICS
+from binstore.metrics.differences import differences_of_resamples
+from binstore.metrics.kinds import GENOME, ranked_as
+from binstore.metrics.resampling import resample_weights
+from binstore.ranking import places
+from binstore.ranking.by_genome import GenomeDraws
+from binstore.ranking.groups import Groups, drawn_replicates, require_keys
+from binstore.ranking.places import Evidence, Placed, merit_of, parts_of
+from binstore.ranking.results import Results, load_results
+from binstore.ranking.selection import Board, Selection
+from binstore.ranking.summaries import summarise
 from binstore.store import Record, Session
 
-MAX_TESTED = 200
-"""Only so many of the best runs get intervals and tests, whose cost is quadratic."""
+
+def rank_board(session: Session, board: Board, selection: Selection) -> Placed | None:
+    """Rank the selected runs of a board, if it has any. The rows are like the view's."""
+    results = load_results(session, board, selection)
+    if not results.attempts:
+        return None
+    require_keys(results.attempts, selection.group_by)
+    groups = Groups(results, selection.group_by)
+    placed = place_groups(session, board, results, groups)
+    details = summarise(results, groups)
+    for detail, others in zip(details, _other_ranks(board, results, groups), strict=True):
+        detail |= others
+    if selection.group_by:
+        spreads = groups.spreads(_merit(board.metric, results).mean(axis=1))
+        for detail, members, spread in zip(details, groups.members, spreads, strict=True):
+            detail["replicates"] = [results.entries[n] for n in members]
+            detail["replicate_sd"] = places.number(spread)
+    for row, n in zip(placed.rows, placed.order, strict=True):
+        row |= board._asdict() | details[n]
+    return placed
 
 
-def rank_runs(session: Session, board: Record, metric: str) -> list[Record]:
-    """Return rows of the ranking table. A board is a dataset, its kind, a scoring and a rank."""
-    parts = RANK_SUM_OF if metric == RANK_SUM else [metric]
-    runs, values = _values(session, board, parts)
-    if not runs:
-        return []
-    merit = _merit(metric, values)
-    if np.isnan(values).all():  # There is nothing to rank by, not even a worst value.
-        merit[:] = -np.inf
-    mean = merit.mean(axis=1)
-    place = places(mean[:, None])[:, 0]
-    order = np.argsort(place, kind="stable")
-    sign = _sign(metric)
-    with np.errstate(invalid="ignore"):
-        spread = merit.std(axis=1, ddof=1) if merit.shape[1] > 1 else np.full(len(runs), np.nan)
-    rows = [
-        {name: board[name] for name in ("dataset", "scoring", "taxon_rank")}
-        | {"rank": int(place[n]) + 1, "run": runs[n], "metric": metric}
-        | {"score": _number(sign * mean[n]), "score_sd": _number(spread[n])}
-        | dict.fromkeys(["score_low", "score_high", "rank_low", "rank_high"])
-        | dict.fromkeys(["tier", "tied_with", "resampled"])
-        for n in order
+def place_groups(session: Session, board: Board, results: Results, groups: Groups) -> Placed:
+    merit = _merit(board.metric, results)
+    evidence = partial(_evidence, session, board, results, groups, merit)
+    return places.place(board.metric, groups.names, groups.means(merit), evidence)
+
+
+def _counted_samples(metric: str, results: Results) -> Array:
+    """Leave out a sample in which runs finished and none has a value."""
+    has_value = ~np.isnan([results.values(part) for part in parts_of(metric)]).all(axis=(0, 1))
+    finished = results.has_status("ok") | results.has_status("empty")
+    counted: Array = has_value | ~finished.any(axis=0)
+    return counted
+
+
+def _merit(metric: str, results: Results) -> Array:
+    counted = _counted_samples(metric, results)
+    if not counted.any():  # There is nothing to rank by, not even a worst value.
+        return np.full((len(results.entries), 1), -np.inf)
+    return merit_of(metric, lambda part: results.values(part)[:, counted])
+
+
+def _other_ranks(board: Board, results: Results, groups: Groups) -> list[Record]:
+    """Place the competitors by the field's other usual rankings."""
+    kind = ranked_as(board.kind, board.metric)
+    merits = {
+        metric: groups.means(_merit(metric, results))
+        for metric in (kind.default_metric, *kind.other_rankings)
+    }
+    ranks = {
+        metric: places.ranks(merit).tolist()
+        for metric, merit in merits.items()
+        if metric != board.metric and np.isfinite(merit).any()
+    }
+    rank_sums = -merits.get(RANK_SUM.metric, np.full((len(groups.names), 1), np.nan)).mean(axis=1)
+    return [
+        {"other_ranks": {metric: each[n] for metric, each in ranks.items()}}
+        | {"rank_sum": places.number(rank_sum)}
+        for n, rank_sum in enumerate(rank_sums)
     ]
-    tested = order[np.isfinite(mean[order])][:MAX_TESTED]
-    if len(tested) and merit.shape[1] > 1:
-        n_samples = merit.shape[1]
-        _add_certainty(rows, "samples", n_samples, lambda w: merit[tested] @ w / n_samples)
-    elif len(tested) and board["kind"] == "genome":
-        _add_certainty_by_genome(session, board, rows[: len(tested)], parts)
-    return rows
 
 
-def _values(
-    session: Session, board: Record, metrics: Sequence[str]
-) -> tuple[list[str], list[Floats]]:
-    """Return the runs, and for each metric a matrix of runs by samples, with NaN for a gap."""
-    runs = session.column(
-        """SELECT DISTINCT run FROM _store.named_binning
-        WHERE dataset = $dataset AND role = 'run' AND truth_id IS NOT NULL ORDER BY run""",
-        **board,
+def _evidence(
+    session: Session, board: Board, results: Results, groups: Groups, merit: Array, tested: Array
+) -> Evidence | None:
+    """Draw the samples, or the genomes of a single one, and then the replicates of each group."""
+    counted = _counted_samples(board.metric, results)
+    if counted.sum() > 1:
+        tried = groups.means(~results.has_status("missing")[:, counted]) > 0
+        found = places.evidence_of_means("samples", groups.means(merit)[tested], tried[tested])
+    elif board.kind == GENOME.name and RANKING_METRICS[board.metric].needs == "truth":
+        attempts = results.grid[:, counted][:, 0]
+        run_ids = [None if n == NONE else results.attempts[n]["binning_id"] for n in attempts]
+        found = _by_genome(session, board, run_ids, groups, tested, groups.means(merit)[tested, 0])
+    else:
+        return None
+    return found and _with_replicates(found, groups, tested, merit.mean(axis=1))
+
+
+def _by_genome(
+    session: Session,
+    board: Board,
+    run_ids: list[int | None],
+    groups: Groups,
+    tested: Array,
+    scores: Array,
+) -> Evidence | None:
+    members = [groups.members[n] for n in tested]
+    draws = GenomeDraws(session, board.scoring, [run_ids[n] for n in np.concatenate(members)])
+    if draws.n_genomes < 2:
+        return None
+    sizes = groups.sizes[tested]
+
+    def merit(weights: Array | None) -> Array:
+        of_runs = merit_of(board.metric, lambda part: draws.scores(part, weights))
+        means: Array = np.add.reduceat(of_runs, np.cumsum(sizes) - sizes) / sizes[:, None]
+        return means
+
+    resampled = np.hstack([merit(weights) for weights in resample_weights(draws.n_genomes)])
+    return Evidence("genomes", resampled, differences_of_resamples(scores, resampled, merit(None)))
+
+
+def _with_replicates(found: Evidence, groups: Groups, tested: Array, scores: Array) -> Evidence:
+    """Widen the evidence by the spread between replicates, so that a lucky seed is no win."""
+    sizes = groups.sizes[tested]
+    if sizes.max() == 1:
+        return found
+    moves = [drawn_replicates(scores[groups.members[n]], seed=n + 1) for n in tested]
+    variances = np.nan_to_num(groups.spreads(scores)[tested]) ** 2 / sizes
+    return found._replace(
+        resampled=found.resampled + moves,
+        differences=found.differences.with_replicates(variances, sizes),
     )
-    # To find no plasmid where there is none has no F1, yet is the right answer.
-    numbers = ", ".join(
-        f"coalesce({name}, if(dissimilarity = 0, 1, NULL))" if name.startswith("plasmid_") else name
-        for name in metrics
-    )
-    found = session.rows(
-        f"""SELECT run, dense_rank() OVER (ORDER BY sample) - 1, {numbers}
-        FROM _store.ranked_score
-        WHERE dataset = $dataset AND scoring = $scoring
-            AND taxon_rank IS NOT DISTINCT FROM $taxon_rank
-            AND coalesce({numbers}) IS NOT NULL""",
-        **board,
-    )
-    row_of = {run: n for n, run in enumerate(runs)}
-    n_lost = session.value(
-        """SELECT count(*) FROM _store.ranked_sample
-        WHERE all_failed AND dataset = $dataset AND taxon_rank IS NOT DISTINCT FROM $taxon_rank""",
-        **board,
-    )
-    n_samples = len({row[1] for row in found}) + n_lost
-    values = np.full((len(runs), max(n_samples, 1), len(metrics)), np.nan)
-    for run, column, *own in found:
-        values[row_of[run], column] = own
-    return runs, [values[:, :, n] for n in range(len(metrics))]
-
-
-def _sign(metric: str) -> int:
-    return 1 if metric != RANK_SUM and METRICS[metric].better == "higher" else -1
-
-
-def _merit(metric: str, values: Sequence[Floats]) -> Floats:
-    """Turn values so that higher is better, and fill each gap with the worst that is possible."""
-    if metric == RANK_SUM:
-        last = len(values[0]) - 1
-        each = [np.where(np.isnan(v), last, places(np.nan_to_num(v, nan=-1))) for v in values]
-        return -np.asarray(sum(each), dtype=float)
-    known = METRICS[metric]
-    worst = known.minimum if known.better == "higher" else known.maximum or np.inf
-    return _sign(metric) * np.where(np.isnan(values[0]), worst, values[0])
-
-
-def _add_certainty_by_genome(
-    session: Session, board: Record, rows: list[Record], parts: Sequence[str]
-) -> None:
-    binnings = dict(
-        session.rows(
-            """SELECT run, arg_min(binning_id, (failed, sample)) FROM _store.named_binning
-            SEMI JOIN (FROM _store.score WHERE scoring = $scoring) USING (binning_id)
-            WHERE dataset = $dataset AND truth_id IS NOT NULL GROUP BY run""",
-            **board,
-        )
-    )
-    terms = GenomeTerms(session, board["scoring"], [binnings.get(row["run"]) for row in rows])
-
-    def merit(weights: Floats) -> Floats:
-        values = [terms.score(part, weights) for part in parts]
-        return _merit(rows[0]["metric"], [value for value in values if value is not None])
-
-    if len(terms) > 1 and terms.score(parts[0], np.ones((len(terms), 1))) is not None:
-        _add_certainty(rows, "genomes", len(terms), merit)
-
-
-def _add_certainty(
-    rows: list[Record], units: str, n_units: int, merit: Callable[[Floats], Floats]
-) -> None:
-    """Add intervals and ties to the first rows, given their merit under weights for the units."""
-    resampled = np.hstack([merit(weights) for weights in resampling.resample_weights(n_units)])
-    rows = rows[: len(resampled)]
-    sign = _sign(rows[0]["metric"])
-    scores = np.array([sign * row["score"] for row in rows])
-    score_ends = resampling.interval((sign * resampled).round(12))
-    rank_ends = resampling.interval(places(resampled) + 1.0)
-    tied = resampling.indistinguishable(scores, resampled, n_units)
-    tier, last = 0, -1
-    for n, row in enumerate(rows):
-        if n > last and (n == 0 or row["rank"] != rows[n - 1]["rank"]):
-            tier, last = tier + 1, int(np.flatnonzero(tied[n]).max(initial=n))
-        row["score_low"], row["score_high"] = (_number(end[n]) for end in score_ends)
-        row["rank_low"], row["rank_high"] = (int(end[n]) for end in rank_ends)
-        row["tied_with"] = [rows[other]["run"] for other in np.flatnonzero(tied[n])]
-        row["tier"], row["resampled"] = tier, units
-
-
-def _number(value: float) -> float | None:
-    return float(value) + 0.0 if isfinite(value) else None  # Adding 0.0 turns -0.0 into 0.0.

@@ -1,21 +1,90 @@
-"""The leaderboard: stored for each kind's default metric, and worked out on demand for others."""
+"""The leaderboard: stored for each dataset's default metric, and else worked out on demand."""
 
-from binstore.errors import BinstoreError, require_known
-from binstore.metrics.catalog import DEFAULT_RANKING, METRICS, RANK_SUM
+from collections.abc import Sequence
+from itertools import groupby
+
+from duckdb import DuckDBPyRelation
+
+from binstore.errors import BinstoreError
+from binstore.metrics.catalog import RANKING_METRICS
+from binstore.metrics.kinds import KINDS
+from binstore.ranking.selection import Board, Selection
 from binstore.store import Record, Session
 
-
-def refresh_rankings(session: Session) -> None:
-    """Rank again wherever the runs or their scores are not those that were ranked."""
-    for board in session.script(__package__, "stale.sql").fetchall():
-        from binstore.ranking.board import rank_runs
-
-        dataset, kind, scoring, taxon_rank, basis = board
-        names = {"dataset": dataset, "kind": kind, "scoring": scoring, "taxon_rank": taxon_rank}
-        rows = rank_runs(session, names, DEFAULT_RANKING[kind])
-        session.insert("_store.ranking", [row | {"basis": basis} for row in rows])
+_OF_GROUPS = "[]::VARCHAR[] AS replicates, 0::DOUBLE AS replicate_sd"
 
 
+def leaderboard(session: Session, selection: Selection, *, lenient: bool = False) -> list[Record]:
+    """Return rows like those of the view ``leaderboard``, best first.
+
+    A dataset that lacks the metric to rank by is left out, or if ``lenient`` ranked by its own.
+    """
+    selection = selection.checked(session)
+    stored = session.records(
+        """FROM leaderboard
+        WHERE (len($datasets) = 0 OR list_contains($datasets, dataset))
+            AND coalesce(scoring = $scoring, true) AND coalesce(taxon_rank = $taxon_rank, true)""",
+        **selection._asdict() | {"datasets": [*selection.datasets]},
+    )
+    boards = {board: [*rows] for board, rows in groupby(stored, Board.of)}
+    asked = {board: _as_asked(board, rows, selection.rank_by) for board, rows in boards.items()}
+    if boards and not any(asked.values()):
+        raise _lacks_metric(next(iter(boards)), str(selection.rank_by))
+    is_narrowed = selection.samples or selection.runs or selection.group_by
+    found: list[Record] = []
+    for board, rows in boards.items():
+        wanted = asked[board] or (board if lenient else None)
+        if wanted == board and not is_narrowed:
+            found += rows
+        elif wanted:
+            from binstore.ranking.board import rank_board
+
+            placed = rank_board(session, wanted, selection)
+            found += [dict.fromkeys(rows[0]) | row for row in placed.rows] if placed else []
+    return found
+
+
+def overall_leaderboard(
+    session: Session, selection: Selection, *, lenient: bool = False
+) -> list[Record]:
+    """Return rows like those of the view ``overall_leaderboard``, best first."""
+    from binstore.ranking.overall import rank_overall
+
+    columns = dict.fromkeys(session.column_names("overall_leaderboard"))
+    return [columns | row for row in rank_overall(leaderboard(session, selection, lenient=lenient))]
+
+
+def as_table(session: Session, rows: Sequence[Record], view: str) -> DuckDBPyRelation:
+    """Give rows like those of a view the view's types, for a file or a frame."""
+    more = _OF_GROUPS if rows and "replicates" in rows[0] else ""
+    session.run(f"CREATE OR REPLACE TEMP TABLE chosen_rows AS SELECT *, {more} FROM {view} LIMIT 0")
+    session.insert("chosen_rows", rows)
+    return session.connection.table("chosen_rows")
+
+
+def _as_asked(board: Board, rows: list[Record], metric: str | None) -> Board | None:
+    if not metric:
+        return board
+    if metric not in KINDS[board.kind].rankable:
+        return None
+    has = {
+        "truth": RANKING_METRICS[board.metric].needs == "truth",
+        "estimates": any(row["estimated_bins"] is not None for row in rows),
+    }
+    return board._replace(metric=metric) if has[RANKING_METRICS[metric].needs] else None
+
+
+def _lacks_metric(board: Board, metric: str) -> BinstoreError:
+    if metric not in KINDS[board.kind].rankable:
+        fix = f"Choose from: {', '.join(KINDS[board.kind].rankable)}."
+        return BinstoreError(f"{board.kind} datasets have no {metric}", fix)
+    if RANKING_METRICS[metric].needs == "truth":
+        return BinstoreError(f"{board.dataset!r} has no truth for {metric}", "Ingest a --truth.")
+    fix = "Ingest CheckM2's reports with --quality."
+    return BinstoreError(f"{board.dataset!r} has no estimates for {metric}", fix)
+
+
+# TEMPORARY, until the page no longer calls it.
 def select_leaderboard(
     session: Session,
     dataset: str | None = None,
@@ -23,48 +92,8 @@ def select_leaderboard(
     rank_by: str | None = None,
     taxon_rank: str | None = None,
 ) -> None:
-    """Fill the table ``chosen`` with rows like those of the view ``leaderboard``, best first."""
-    session.require(dataset=dataset, scoring=scoring)
-    if taxon_rank:
-        ranks = "SELECT DISTINCT taxon_rank FROM _store.ranking WHERE taxon_rank IS NOT NULL"
-        require_known("taxonomic rank", taxon_rank, sorted(session.column(ranks)))
-    session.run(
-        """CREATE OR REPLACE TEMP TABLE chosen AS FROM leaderboard
-        WHERE coalesce(dataset = $dataset, true) AND coalesce(scoring = $scoring, true)
-            AND coalesce(taxon_rank = $taxon_rank, true)""",
-        dataset=dataset,
-        scoring=scoring,
-        taxon_rank=taxon_rank,
+    rows = leaderboard(
+        session, Selection([dataset] if dataset else [], scoring, taxon_rank, rank_by)
     )
-    if rank_by:
-        _rank_chosen_by(session, rank_by)
-
-
-def rankable(kind: str | None = None) -> list[str]:
-    """List what the runs of a kind of dataset, or of any, can be ranked by."""
-    names = [m.metric for m in METRICS.values() if m.better and (not kind or kind in m.kinds)]
-    return [*names, RANK_SUM] if kind in ("genome", None) else names
-
-
-def _rank_chosen_by(session: Session, metric: str) -> None:
-    from binstore.ranking.board import rank_runs
-
-    require_known("metric to rank by", metric, rankable())
-    boards = session.records("SELECT DISTINCT dataset, kind, scoring, taxon_rank FROM chosen")
-    rows: list[Record] = []
-    for board in boards:
-        rows += rank_runs(session, board, metric) if metric in rankable(board["kind"]) else []
-    if boards and not rows:
-        cause = f"{boards[0]['kind']} datasets have no {metric}"
-        raise BinstoreError(cause, "The view `metrics` lists each metric with its kinds.")
-    session.run("CREATE OR REPLACE TEMP TABLE reranked AS FROM _store.ranking LIMIT 0")
-    session.insert("reranked", rows)
-    ranked = ", ".join(rows[0]) if rows else "run"
-    session.run(
-        f"""CREATE OR REPLACE TEMP TABLE chosen AS
-        SELECT reranked.* EXCLUDE (basis), chosen.* EXCLUDE ({ranked})
-        FROM reranked JOIN chosen USING (dataset, scoring, run)
-        WHERE reranked.taxon_rank IS NOT DISTINCT FROM chosen.taxon_rank
-        ORDER BY min(chosen.rowid) OVER (PARTITION BY dataset, scoring, chosen.taxon_rank),
-            reranked.rank, run"""
-    )
+    as_table(session, rows, "binstore.main.leaderboard")
+    session.run("CREATE OR REPLACE TEMP TABLE chosen AS FROM chosen_rows")

@@ -1,76 +1,83 @@
-"""The scores of genome binnings, from the matches of bins and genomes."""
+"""The scores of genome and plasmid binnings, from the tables of contingency.sql."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from importlib.resources import files
+from collections.abc import Iterator
 
-from binstore.metrics import clustering
-from binstore.metrics.cami import Matches, Scores, cami_scores, mean_and_sem
-from binstore.metrics.clustering import Contingency, harmonic_mean, ratio
+import numpy as np
+
+from binstore.metrics import formulas
+from binstore.metrics.arrays import Array, Columns
+from binstore.metrics.kinds import KINDS
+from binstore.metrics.matches import match
+from binstore.metrics.matching import DEFAULT_BUDGET
+from binstore.scoring.pairs import SCORE_COLUMNS, Pair, store_comparisons
+from binstore.scoring.stored_matches import store_matches
 from binstore.store import Record, Session
 
-
-def genome_scores(session: Session, settings: Record) -> dict[int, Record]:
-    """Return the scores of each run in the table ``pair`` that has a truth."""
-    scores: dict[int, Record] = defaultdict(dict)
-    query = files(__package__).joinpath("genome_counts.sql").read_text("utf-8")
-    for unit in ("bp", "seq"):
-        cells = _cells(session, unit)
-        for counts in session.stream(query.format(unit=unit)):
-            totals = _lists(counts, "bin_totals", "genome_totals")
-            table = Contingency(cells.get(counts["a"], []), *totals)
-            pairs = clustering.count_pairs(table)
-            found = _clustering(counts, table, pairs) | _cami(counts)
-            scores[counts["a"]] |= {f"{name}_{unit}": value for name, value in found.items()}
-            if unit == "seq":
-                scores[counts["a"]] |= {f"pairs_{name}": n for name, n in pairs._asdict().items()}
-    for binning_id, n_high, n_medium in session.rows(
-        """SELECT a,
-            count(DISTINCT genome_id) FILTER (quality = 'high'),
-            count(DISTINCT genome_id) FILTER (quality IN ('high', 'medium'))
-        FROM pair LEFT JOIN bin_match USING (a) WHERE b != 0 GROUP BY a"""
-    ):
-        scores[binning_id] |= {"high_quality_genomes": n_high, "medium_quality_genomes": n_medium}
-    return scores
+_ROWS_AT_ONCE = 1_000_000
+"""Runs are matched in batches of about this many cells and genomes, to bound the memory."""
 
 
-def _cells(session: Session, unit: str) -> dict[int, Sequence[int]]:
-    """Fetch each run's cells as an array, since there may be millions."""
-    found = session.arrays(
-        f"SELECT a, list(shared_{unit}) AS cells FROM overlap WHERE shared_{unit} > 0 GROUP BY a"
+def score_genomes(session: Session, settings: Record, *, has_truth: bool) -> None:
+    """Store the matches and scores of the runs in ``scored_run``. Without a truth, count bins."""
+    kind = KINDS[settings["kind"]]
+    for run_ids in _batches(session):
+        matches = match(
+            _of_runs(session, "SELECT * FROM cell", run_ids),
+            _of_runs(
+                session,
+                """SELECT run_id, genome_size.* EXCLUDE (truth_id), excluded FROM scored_run
+                JOIN genome_size USING (truth_id) JOIN true_genome USING (truth_id, genome_id)""",
+                run_ids,
+                "ORDER BY run_id, genome_id",
+            ),
+            len(run_ids),
+            drop_smallest=0 if kind.judges_unlabelled else settings["drop_smallest"],
+            judges_unlabelled=kind.judges_unlabelled and has_truth,
+        )
+        store_matches(session, settings["scoring"], run_ids, matches)
+        scores = formulas.scores(matches, kind.metrics if has_truth else ["n_bins"])
+        session.insert_arrays(
+            "_store.score", scores | {"binning_id": run_ids}, scoring=settings["scoring"]
+        )
+    if kind.counts_copies and has_truth:
+        _add_dissimilarities(session, settings)
+
+
+def _batches(session: Session) -> Iterator[Array]:
+    sizes = session.arrays(
+        """SELECT run_id, (coalesce(n_cells, 0) + coalesce(n_genomes, 0)) AS n_rows FROM scored_run
+        LEFT JOIN (SELECT run_id, count(*) AS n_cells FROM cell GROUP BY ALL) USING (run_id)
+        LEFT JOIN (SELECT truth_id, count(*) AS n_genomes FROM genome_size GROUP BY ALL)
+            USING (truth_id)
+        ORDER BY run_id"""
     )
-    return dict(zip(found["a"].tolist(), found["cells"], strict=True))
+    batch = np.cumsum(sizes["n_rows"]) // _ROWS_AT_ONCE
+    yield from np.split(sizes["run_id"], np.flatnonzero(np.diff(batch)) + 1)
 
 
-def _lists(counts: Record, *names: str) -> list[list[int]]:
-    return [counts[name] or [] for name in names]
-
-
-def _clustering(counts: Record, table: Contingency, pairs: clustering.Pairs) -> Scores:
-    total = sum(table.bin_totals)
-    precision = ratio(counts["largest_of_bins"], total)
-    recall = ratio(counts["largest_of_genomes"], total)
-    run_size = counts["run_size"]
-    return {
-        "precision": precision,
-        "recall": recall,
-        "f1": harmonic_mean(precision, recall),
-        "rand": clustering.rand_index(pairs),
-        "ari": clustering.adjusted_rand_index(pairs),
-        "nmi": clustering.normalized_mutual_information(table),
-        "binned": ratio(counts["binned"] or 0, counts["truth_size"]),
-        "unlabelled": run_size and ratio(run_size - total, run_size),
-    }
-
-
-def _cami(counts: Record) -> Scores:
-    bins, kept_bins, genomes = (
-        Matches(*_lists(counts, f"{side}_shared", f"{side}_sizes"))
-        for side in ("bin", "kept", "genome")
+def _of_runs(session: Session, query: str, run_ids: Array, order: str = "") -> Columns:
+    table = session.arrays(
+        f"FROM ({query}) WHERE run_id BETWEEN $first AND $last {order}",
+        first=int(run_ids[0]),
+        last=int(run_ids[-1]),
     )
-    scores = cami_scores(bins, kept_bins, genomes)
-    leading_no_bin = [0.0] * (len(genomes.sizes) - (counts["n_leading"] or 0))
-    scores |= mean_and_sem(
-        "cami1_completeness", (counts["bin_completeness"] or []) + leading_no_bin
+    return {"run": np.searchsorted(run_ids, table.pop("run_id"))} | table
+
+
+def _add_dissimilarities(session: Session, settings: Record) -> None:
+    """A comparison that outlived an upgrade is kept, since it may have had a larger budget."""
+    pairs = session.rows(
+        """SELECT run_id, truth_id, sample_id FROM scored_run
+        ANTI JOIN _store.comparison
+            ON (binning_a, binning_b) = (run_id, truth_id) AND scoring = $scoring
+        ORDER BY sample_id, run_id""",
+        **settings,
     )
-    return scores | {"cami1_f1": harmonic_mean(scores["avg_purity"], scores["cami1_completeness"])}
+    if pairs:
+        store_comparisons(session, [Pair(*ids) for ids in pairs], settings, DEFAULT_BUDGET)
+    session.run(
+        f"""UPDATE _store.score SET {", ".join(f"{name} = new.{name}" for name in SCORE_COLUMNS)}
+        FROM _store.comparison AS new JOIN scored_run ON (binning_a, binning_b) = (run_id, truth_id)
+        WHERE binning_id = run_id AND score.scoring = $scoring AND new.scoring = $scoring""",
+        **settings,
+    )

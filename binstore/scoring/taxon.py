@@ -1,95 +1,78 @@
-"""The scores of taxonomic binnings, and truths whose genomes are taxa."""
+"""The scores of taxonomic binnings, from the tables of contingency.sql."""
 
 from collections import defaultdict
-from importlib.resources import files
 
-from binstore.metrics import clustering
-from binstore.metrics.cami import Matches, Scores, cami_scores
+import numpy as np
+
+from binstore.metrics import formulas
+from binstore.metrics.arrays import Array, Columns, sums_by
+from binstore.metrics.kinds import TAXON
+from binstore.metrics.matches import UNITS, Matches
 from binstore.metrics.unifrac import Clade, unifrac
-from binstore.scoring.contingency import count_cells, refer_to_bins
 from binstore.store import Record, Session
 from binstore.taxonomy.stored import require_lineages
 
 
 def score_taxa(session: Session, settings: Record) -> None:
-    """Score the runs in the table ``pair`` at every rank that their truth has."""
+    """Score the runs in the table ``scored_run`` at every rank that their truth has."""
     require_lineages(session, settings["dataset"])
-    refer_to_bins(session)
-    count_cells(session, settings["min_length"])
     session.script(__package__, "taxon_cells.sql", **settings)
-    n_unknown = dict(
-        session.rows(
-            """SELECT a, sum(n_seq) FROM cell
-            SEMI JOIN unknown_bin ON (binning_id, bin_id) = (a, bin_a) GROUP BY a"""
-        )
-    )
-    rows: dict[tuple[int, str], Record] = defaultdict(dict)
-    query = files(__package__).joinpath("taxon_counts.sql").read_text("utf-8")
-    for unit in ("bp", "seq"):
-        ranks = session.records(query.format(unit=unit))
-        clades: dict[int, list[Clade]] = defaultdict(list)
-        for counts in ranks:
-            counts["clades"] = [Clade(*clade) for clade in counts["clades"]]
-            clades[counts["a"]] += counts["clades"]
-        distances = {a: unifrac(tree) for a, tree in clades.items()}
-        for counts in ranks:
-            a, rank = counts["a"], counts["rank"]
-            found = _at_rank(counts) | {"unifrac": distances[a]}
-            rows[a, rank] |= {f"{name}_{unit}": value for name, value in found.items()}
-            rows[a, rank] |= {"binning_id": a, "rank": rank, "depth": counts["depth"]}
-            rows[a, rank] |= {"n_bins": len(counts["bin_sizes"]), "n_unknown": n_unknown.get(a, 0)}
-    scoring = {"scoring": settings["scoring"]}
-    session.insert("_store.taxon_score", [scoring | row for row in rows.values()])
+    levels = session.arrays("SELECT level, run_id FROM scored_level ORDER BY level")
+    scores = formulas.scores(_matches(session, len(levels["level"])), TAXON.metrics)
+    scores |= {f"unifrac_{unit}": _unifrac(session, unit, levels["run_id"]) for unit in UNITS}
     session.run(
-        """INSERT INTO _store.score (scoring, binning_id, n_bins)
-        SELECT $scoring, a, count(DISTINCT bin_a) FROM pair LEFT JOIN cell USING (a) GROUP BY a""",
-        **settings,
+        """CREATE OR REPLACE TEMP TABLE level_score AS
+        SELECT 0 AS level, * EXCLUDE (scoring, binning_id, rank, depth, n_unknown)
+        FROM _store.taxon_score LIMIT 0"""
     )
+    session.insert_arrays("level_score", scores | {"level": levels["level"]})
+    session.script(__package__, "taxon_scores.sql", **settings)
 
 
-def _at_rank(counts: Record) -> Scores:
-    bins = Matches(counts["bin_shared"], counts["bin_sizes"])
-    taxa = Matches([c.correct for c in counts["clades"]], [c.true for c in counts["clades"]])
-    table = clustering.Contingency(counts["cells"], bins.sizes, counts["true_totals"])
-    pairs = clustering.count_pairs(table)
-    return cami_scores(bins, bins, taxa) | {
-        "binned": clustering.ratio(sum(bins.sizes), sum(taxa.sizes)),
-        "rand": clustering.rand_index(pairs),
-        "ari": clustering.adjusted_rand_index(pairs),
+def _matches(session: Session, n_levels: int) -> Matches:
+    """Treat each rank of each run as a run, in which a taxon's bin matches only that taxon."""
+    taxa = session.arrays(
+        """SELECT level AS run, false AS excluded, assigned_seq > 0 AND NOT dropped AS is_bin,
+            COLUMNS('^(true|assigned)_'), if(dropped, 0, COLUMNS('^correct_(.*)')) AS 'shared_\\1'
+        FROM matched_taxon ORDER BY taxon_row"""
+    )
+    cells = session.arrays(
+        """SELECT assigned.taxon_row AS assigned_row, truth.taxon_row AS genome,
+            n_seq AS assigned_seq, n_bp AS assigned_bp
+        FROM taxon_cell AS cell
+        JOIN matched_taxon AS assigned USING (run_id, rank, taxon)
+        JOIN matched_taxon AS truth
+            ON (truth.run_id, truth.rank, truth.taxon) = (cell.run_id, cell.rank, true_taxon)
+        WHERE NOT assigned.dropped"""
+    )
+    rows = np.flatnonzero(taxa["is_bin"])
+    cells["bin"] = np.searchsorted(rows, cells["assigned_row"])
+    neither = np.zeros(len(rows), dtype=bool)
+    bins: Columns = {
+        "run": taxa["run"][rows],
+        "genome": rows,
+        "excluded": neither,
+        "dropped": neither,
     }
+    for unit in UNITS:
+        size, shared = taxa[f"true_{unit}"], taxa[f"shared_{unit}"]
+        bins |= {f"shared_{unit}": shared[rows], f"judged_{unit}": taxa[f"assigned_{unit}"][rows]}
+        binned = sums_by(cells["genome"], cells[f"assigned_{unit}"], len(size))
+        taxa |= {f"size_{unit}": size, f"own_{unit}": size}
+        taxa |= {f"own_right_{unit}": shared, f"own_binned_{unit}": binned}
+    return Matches(n_levels, bins, taxa, cells)
 
 
-def refer_to_truth(session: Session, settings: Record) -> None:
-    """Do as ``refer_to_bins``, but make genomes of taxa where a truth or the scoring has a rank."""
-    refer_to_bins(session)
-    if lift_truths(session, settings["dataset"], settings["truth_rank"]):
-        session.script(__package__, "taxon_reference.sql")
-
-
-def lift_truths(session: Session, dataset: str, truth_rank: str | None) -> bool:
-    """Fill the table ``lifted_genome`` for a dataset, unless its truths stand as they are."""
-    is_lifted = session.value(
-        """SELECT bool_or(coalesce($rank, label_rank) IS NOT NULL) FROM _store.named_binning
-        WHERE dataset = $dataset AND kind = 'genome' AND role = 'truth'""",
-        dataset=dataset,
-        rank=truth_rank,
-    )
-    if is_lifted:
-        require_lineages(session, dataset)
-        session.script(__package__, "taxon_genomes.sql", dataset=dataset, rank=truth_rank)
-    return bool(is_lifted)
-
-
-def known_genomes(session: Session, dataset: str | None, truth_rank: str | None) -> set[str]:
-    """Collect the names of the true genomes, which at a rank are those of their taxa."""
-    known: set[str] = set()
-    for name, bins in session.rows(
-        """SELECT dataset, list(DISTINCT bin)
-        FROM _store.bin JOIN _store.named_binning USING (binning_id)
-        WHERE role = 'truth' AND kind != 'taxon' AND coalesce(dataset = $dataset, true)
-        GROUP BY dataset""",
-        dataset=dataset,
+def _unifrac(session: Session, unit: str, run_ids: Array) -> Array:
+    trees = defaultdict(list)
+    for run_id, *clade in session.rows(
+        f"""SELECT run_id, depth, taxon, parent_depth, parent, true_{unit},
+            if(dropped, 0, correct_{unit})
+        FROM matched_taxon WHERE true_seq > 0"""
     ):
-        is_lifted = lift_truths(session, name, truth_rank)
-        known.update(session.column("SELECT genome FROM lifted_genome") if is_lifted else bins)
-    return known
+        trees[run_id].append(Clade(*clade))
+    distances = {run_id: unifrac(tree) for run_id, tree in trees.items()}
+    return np.array([distances.get(run_id) for run_id in run_ids.tolist()], dtype=float)
+
+
+from binstore.scoring.truths import known_genomes as known_genomes  # noqa: E402 TEMPORARY

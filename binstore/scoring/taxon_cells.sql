@@ -1,43 +1,44 @@
 -- Lift `cell` from the taxa that the files name to each rank, and store each taxon's counts.
+--
+-- Reads scored_run, cell, genome_size and ancestor. Creates taxon_cell, with a row for each run,
+-- assigned taxon and true taxon; matched_taxon, with one for each run and taxon; and scored_level,
+-- which numbers the ranks of all runs.
 
 CREATE OR REPLACE TEMP TABLE lifted AS
-FROM ancestor WHERE binning_id IN (SELECT a FROM pair UNION SELECT b FROM pair);
+FROM ancestor WHERE binning_id IN (SELECT unnest([run_id, truth_id]) FROM scored_run);
 
 -- The join on the rank leaves out the contigs that either side does not place at it.
 CREATE OR REPLACE TEMP TABLE taxon_cell AS
 SELECT
-    a, run.rank, run.depth, run.taxid, run.name, run.taxon, truth.taxon AS true_taxon,
+    run_id, run.rank, run.depth, run.taxid, run.name, run.taxon, truth.taxon AS true_taxon,
     sum(n_seq)::BIGINT AS n_seq, sum(n_bp)::BIGINT AS n_bp
 FROM cell
-JOIN lifted AS run ON (run.binning_id, run.bin_id) = (a, bin_a)
-JOIN lifted AS truth ON (truth.binning_id, truth.bin_id, truth.rank) = (b, bin_b, run.rank)
+JOIN scored_run USING (run_id)
+JOIN lifted AS run ON (run.binning_id, run.bin_id) = (run_id, cell.bin_id)
+JOIN lifted AS truth ON (truth.binning_id, truth.bin_id, truth.rank) = (truth_id, genome_id, run.rank)
 GROUP BY ALL;
 
-CREATE OR REPLACE TEMP TABLE true_taxon AS
-WITH size AS (
-    SELECT b, bin_id, count(*) AS n_seq, sum(length) AS n_bp
-    FROM reference
-    JOIN _store.contig USING (contig_id)
-    WHERE length >= $min_length
-    GROUP BY ALL
+CREATE OR REPLACE TEMP TABLE matched_taxon AS
+WITH placed AS (
+    SELECT
+        *,
+        lag((depth, taxon), 1, (0, '')) OVER (PARTITION BY truth_id, genome_id ORDER BY depth) AS above
+    FROM genome_size
+    JOIN lifted ON (binning_id, bin_id) = (truth_id, genome_id)
 ),
 
-placed AS (
-    SELECT *, lag((depth, taxon), 1, (0, '')) OVER (PARTITION BY b, size.bin_id ORDER BY depth) AS above
-    FROM size
-    JOIN lifted ON (binning_id, lifted.bin_id) = (b, size.bin_id)
-)
-
-SELECT
-    b, rank, depth, taxid, name, taxon, max(above)[1] AS parent_depth, max(above)[2] AS parent,
-    sum(n_seq)::BIGINT AS true_seq, sum(n_bp)::BIGINT AS true_bp
-FROM placed
-GROUP BY b, rank, depth, taxid, name, taxon;
-
-CREATE OR REPLACE TEMP TABLE matched_taxon AS
-WITH assigned AS (
+true_taxon AS (
     SELECT
-        a, rank, depth, taxid, name, taxon,
+        truth_id, rank, depth, taxid, name, taxon,
+        max(above)[1] AS parent_depth, max(above)[2] AS parent,
+        sum(size_seq)::BIGINT AS true_seq, sum(size_bp)::BIGINT AS true_bp
+    FROM placed
+    GROUP BY truth_id, rank, depth, taxid, name, taxon
+),
+
+assigned AS (
+    SELECT
+        run_id, rank, depth, taxid, name, taxon,
         sum(n_seq)::BIGINT AS assigned_seq, sum(n_bp)::BIGINT AS assigned_bp,
         sum(n_seq) FILTER (taxon = true_taxon)::BIGINT AS correct_seq,
         sum(n_bp) FILTER (taxon = true_taxon)::BIGINT AS correct_bp
@@ -49,18 +50,25 @@ judged AS (
     SELECT
         *,
         $drop_smallest > 0
-            AND 100 * sum(assigned_bp) OVER (PARTITION BY a, rank ORDER BY assigned_bp, name, taxon)
-                <= $drop_smallest * sum(assigned_bp) OVER (PARTITION BY a, rank) AS dropped
+            AND 100 * sum(assigned_bp) OVER (PARTITION BY run_id, rank ORDER BY assigned_bp, name, taxon)
+                <= $drop_smallest * sum(assigned_bp) OVER (PARTITION BY run_id, rank) AS dropped
     FROM assigned
 )
 
 SELECT
-    a, rank, depth, coalesce(judged.taxid, truth.taxid) AS taxid, name, taxon, parent_depth, parent,
+    row_number() OVER (ORDER BY run_id, depth, rank, name, taxon) - 1 AS taxon_row,
+    dense_rank() OVER (ORDER BY run_id, depth, rank) - 1 AS level,
+    run_id, rank, depth, coalesce(judged.taxid, truth.taxid) AS taxid, name, taxon, parent_depth, parent,
     coalesce(COLUMNS('^(true|assigned|correct)_'), 0), coalesce(dropped, false) AS dropped
 FROM judged
-FULL JOIN (FROM true_taxon JOIN pair USING (b)) AS truth USING (a, rank, depth, name, taxon);
+FULL JOIN (FROM true_taxon JOIN scored_run USING (truth_id)) AS truth
+    USING (run_id, rank, depth, name, taxon);
+
+CREATE OR REPLACE TEMP TABLE scored_level AS SELECT DISTINCT level, run_id, rank, depth FROM matched_taxon;
 
 INSERT INTO _store.taxon_match BY NAME
-SELECT $scoring AS scoring, a AS binning_id, * EXCLUDE (a, taxon, parent_depth, parent)
+SELECT
+    $scoring AS scoring, run_id AS binning_id,
+    * EXCLUDE (taxon_row, level, run_id, taxon, parent_depth, parent)
 FROM matched_taxon
-ORDER BY a, depth, rank, name, taxon;
+ORDER BY taxon_row;

@@ -4,28 +4,31 @@ import os
 import re
 import shutil
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 import duckdb
 
 from binstore.errors import BinstoreError
+from binstore.formats.cache import cached
 from binstore.log import note, progress
-from binstore.store import definition
-from binstore.store.session import Session, literal
+from binstore.store import definition, upgrade
+from binstore.store.confinement import confined_session
+from binstore.store.session import Session, identifier, literal
 
 PATIENCE_SECONDS = 10.0
 """How long to wait for a program other than a binstore writer to close the file."""
 
-_LOGS = ("", ".wal", ".wal.checkpoint", ".wal.recovery")
-"""A database file comes with these."""
+_UNLOGGED = "RECOVERY_MODE no_wal_writes"
+"""For files that count only once they are whole."""
 # The pinned storage version lets clients as old as DuckDB 1.4 open the file.
-_NEW_FILE = "STORAGE_VERSION 'v1.4.0', RECOVERY_MODE no_wal_writes"
+_NEW_FILE = f"STORAGE_VERSION 'v1.4.0', {_UNLOGGED}"
 
 
-class Store:
+class Store(ABC):
     """A database file. It is open only while a command runs, so it never blocks others idly."""
 
     def __init__(
@@ -48,15 +51,14 @@ class Store:
     def read(self, *, allow: Sequence[Path] = ()) -> Iterator[Session]:
         """Open the database read-only. Its SQL reaches only the allowed files and folders."""
         self._require_file()
-        with self._session(allow) as session:
-            if self._attach(session, "READ_ONLY") < definition.FORMAT_VERSION:
-                # Reading changes nothing, so an older format is migrated in a scratch copy.
-                copy = session.scratch / "migrated.duckdb"
-                _copy_to(session, copy)
-                _use(session, copy, "READ_WRITE")
-                definition.migrate(session)
-                session.run("USE memory; DETACH binstore")
-                _use(session, copy, "READ_ONLY")
+        with self.unattached(allow) as session:
+            version = self._attach(session, "READ_ONLY")
+            if not version.is_current:
+                note(
+                    f"{self.path} is from another release, so every command scores a copy of it "
+                    "anew. `binstore compact` upgrades it once and for all."
+                )
+                self._switch_to_upgraded_copy(session, version)
             yield session
 
     @contextmanager
@@ -66,35 +68,64 @@ class Store:
             self._require_file()
         with self._turn():
             if self._file.exists():
-                with self._session(allow) as session:
+                with self.unattached(allow) as session:
                     version = self._attach(session, "READ_WRITE")
                     session.run("BEGIN")
-                    if version < definition.FORMAT_VERSION:
-                        definition.migrate(session)
+                    if not version.is_current:
+                        upgrade.upgrade(session, version)
+                        self._rescore(session)
                     yield session
                     session.run("COMMIT")
             else:
                 if (log := Path(f"{self._file}.wal")).exists():
                     cause = f"{log} is in the way, perhaps left by a database that was deleted"
                     raise BinstoreError(cause, "Delete or rename it, or choose another --db.")
-                with self._draft() as draft, self._session(allow) as session:
-                    _use(session, draft, _NEW_FILE)
+                with self._draft() as draft, self.unattached(allow) as session:
+                    name = f"empty-{duckdb.__version__}-{definition.code_digest()}.duckdb"
+                    draft.write_bytes(cached(name, self._empty_database))
+                    _use(session, draft, _UNLOGGED)
                     session.run("BEGIN")
-                    definition.create(session)
                     yield session
                     session.run("COMMIT; CHECKPOINT binstore")
 
     def compact(self) -> int:
-        """Rewrite the file without the space that removed rows left. Return the bytes saved."""
+        """Rewrite the file for this release, without unused space. Return the bytes saved."""
         self._require_file()
         with self._turn():
             before = self._file.stat().st_size
-            with self._draft() as draft, self._session([draft]) as session:
-                self._attach(session, "READ_WRITE")
+            with self._draft() as draft, self.unattached([draft]) as session:
+                version = self._attach(session, "READ_WRITE")
                 session.run("CHECKPOINT")  # No log may outlive the file that it belongs to.
+                if not version.is_current:
+                    self._switch_to_upgraded_copy(session, version)
                 _copy_to(session, draft)
                 shutil.copymode(self._file, draft)
             return before - self._file.stat().st_size
+
+    @abstractmethod
+    def _rescore(self, session: Session) -> None:
+        """Fill the derived tables after an upgrade. That is the work of a higher layer."""
+
+    def _switch_to_upgraded_copy(self, session: Session, version: upgrade.Version) -> None:
+        """Leave the attached file as it is, and go on to read an upgraded scratch copy."""
+        copy = session.scratch / "upgraded.duckdb"
+        _copy_to(session, copy)
+        _use(session, copy, _UNLOGGED)
+        session.run("BEGIN")
+        upgrade.upgrade(session, version)
+        self._rescore(session)
+        session.run("COMMIT; CHECKPOINT binstore; USE memory; DETACH binstore")
+        _use(session, copy, "READ_ONLY")
+
+    def _empty_database(self) -> bytes:
+        """Define a database. To copy one takes a tenth of the time."""
+        with self.unattached() as session:
+            file = session.scratch / "empty.duckdb"
+            _use(session, file, _NEW_FILE)
+            session.run("BEGIN")
+            definition.create(session)
+            session.run("COMMIT; CHECKPOINT binstore; USE memory; DETACH binstore")
+            return file.read_bytes()
 
     @contextmanager
     def _draft(self) -> Iterator[Path]:
@@ -107,33 +138,14 @@ class Store:
         finally:
             draft.unlink(missing_ok=True)
 
-    @contextmanager
-    def _session(self, allow: Sequence[Path] = ()) -> Iterator[Session]:
-        with TemporaryDirectory(prefix="binstore-") as scratch:
-            config = {
-                "autoinstall_known_extensions": "false",
-                "autoload_known_extensions": "false",
-                "temp_directory": f"{scratch}/spill",
-            } | ({"threads": str(self.threads)} if self.threads else {})
-            with duckdb.connect(config=dict(config)) as connection:
-                session = Session(connection, Path(scratch))
-                session.run(
-                    """SET allowed_directories = $folders;
-                    SET allowed_paths = $files""",
-                    folders=[scratch, *(str(path.resolve()) for path in allow if path.is_dir())],
-                    files=[
-                        f"{path.resolve()}{log}"
-                        for path in allow
-                        if not path.is_dir()
-                        for log in _LOGS
-                    ],
-                )
-                if self.memory:
-                    _limit_memory(session, self.memory)
-                yield session
+    def unattached(self, allow: Sequence[Path] = ()) -> AbstractContextManager[Session]:
+        """Give a session without the database, under its limits of cores and memory."""
+        return confined_session(allow, self.threads, self.memory)
 
-    def _attach(self, session: Session, mode: str) -> int:
-        """Attach the file once it is free, and return its format version."""
+    _session = unattached  # TEMPORARY
+
+    def _attach(self, session: Session, mode: str) -> upgrade.Version:
+        """Attach the file once it is free, and return its version."""
         deadline = None
         while holder := self._try_attach(session, mode):
             if mode == "READ_ONLY" and self._waited_for_writer():
@@ -144,7 +156,7 @@ class Store:
             if time.monotonic() >= deadline:
                 raise _held_open(self.path, holder)
             time.sleep(0.1)
-        return definition.stored_version(session, "binstore", self.path)
+        return upgrade.stored_version(session, "binstore", self.path)
 
     def _try_attach(self, session: Session, mode: str) -> str | None:
         """Attach the file, or say who holds it."""
@@ -189,25 +201,41 @@ class Store:
 
 @contextmanager
 def attached(session: Session, path: Path) -> Iterator[None]:
-    """Attach another database, which must be allowed, as ``other``."""
+    """Attach another database, which must be allowed, as ``other``.
+
+    One from another release comes as an upgraded copy, whose runs wait for their scores.
+    """
+    _attach_other(session, path)
+    version = upgrade.stored_version(session, "other", path)
+    if not version.is_current:
+        session.run("DETACH other")
+        _attach_other(session, _upgraded_copy(path, version, session.scratch))
+    yield
+    session.run("DETACH other")
+
+
+def _attach_other(session: Session, path: Path) -> None:
     try:
         session.run(f"ATTACH {literal(path.resolve())} AS other (TYPE duckdb, READ_ONLY)")
     except duckdb.Error as error:
         if holder := _holder(error):
             raise _held_open(path, holder) from error
         raise _unopenable(path, error) from error
-    definition.stored_version(session, "other", path)
-    yield
-    session.run("DETACH other")
 
 
-def _limit_memory(session: Session, size: str) -> None:
-    try:
-        n_bytes = session.value("SELECT parse_formatted_bytes($size)", size=size)
-    except duckdb.Error as error:
-        raise BinstoreError(f"{size!r} is no amount of memory", "Write it as in 4GB.") from error
-    # The limit is for the process, and DuckDB counts only a part of what it uses.
-    session.run("SET memory_limit = $share", share=f"{n_bytes * 3 // 4} bytes")
+def _upgraded_copy(path: Path, version: upgrade.Version, scratch: Path) -> Path:
+    copy = Path(mkdtemp(dir=scratch), "upgraded.duckdb")
+    with confined_session([path, copy]) as session:
+        _use(session, copy, _NEW_FILE)
+        _attach_other(session, path)
+        session.run("BEGIN")
+        definition.create(session)
+        tables = definition.table_columns(session, "other")
+        upgrade.fill(
+            session, {name: f"other._store.{identifier(name)}" for name in tables}, version
+        )
+        session.run("COMMIT; CHECKPOINT binstore")
+    return copy
 
 
 def _copy_to(session: Session, file: Path) -> None:
@@ -234,7 +262,7 @@ def _held_open(path: Path, holder: str) -> BinstoreError:
 
 def _unopenable(path: Path, error: duckdb.Error) -> BinstoreError:
     if "not a valid DuckDB" in str(error) or not path.is_file():
-        return definition.foreign_file(path)
+        return upgrade.foreign_file(path)
     return BinstoreError(f"{path} cannot be opened: {error}")
 
 

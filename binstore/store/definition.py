@@ -1,34 +1,65 @@
-"""Creating a database from the files in schema/, and recognising one."""
+"""Creating a database from the files in schema/, and what this release expects of one."""
 
-from collections.abc import Mapping
+import hashlib
+import re
+from collections.abc import Iterable
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 from binstore import __version__
-from binstore.errors import BinstoreError
-from binstore.metrics.catalog import METRICS, metrics_of
-from binstore.store.session import Session, identifier, literal
+from binstore.metrics.catalog import METRICS, RANK_SUM, Metric
+from binstore.metrics.kinds import GENOME, PLASMID, TAXON
+from binstore.store.session import Session, literal
 
-FORMAT_VERSION = 1
-"""Raise it with any change in schema/ or in the metric catalogue, so that older files migrate."""
+FORMAT_VERSION = 2
+"""Raise it when a table of inputs changes, so that older releases refuse the file."""
 
-DECLARED_TABLES = ("meta", "metric")
-"""Tables that the release fills, whatever the data."""
+DECLARED_TABLES = ("meta", "metric", "ranking", "run_difference", "overall_ranking")
+"""Tables that are never copied from elsewhere: the release or ``refresh`` fills them whole."""
+
+_SCHEMA = Path(str(files("binstore.schema")))
+_DERIVING_CODE = ("metrics", "ranking", "scoring", "store", "taxonomy")
+_METRICS_OF_TABLES: dict[str, Iterable[Metric]] = {
+    "score": [m for m in (PLASMID.metrics | GENOME.metrics).values() if m.needs == "truth"],
+    "taxon_score": TAXON.metrics.values(),
+    "means": [metric._replace(is_count=False) for metric in METRICS.values()],
+}
+
+
+@cache
+def code_digest() -> str:
+    """Hash the schema and the code that scores. A file with another digest is scored again."""
+    folders = [_SCHEMA, *(Path(__file__).parents[1] / name for name in _DERIVING_CODE)]
+    digest = hashlib.sha256()
+    for folder in folders:
+        for pattern in ("*.py", "*.sql", "*/*.sql"):
+            for path in sorted(folder.glob(pattern)):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def scripts(folder: str) -> dict[str, str]:
+    """Return the SQL files of a folder of schema/ by name, in order."""
+    return {path.name: path.read_text("utf-8") for path in sorted(_SCHEMA.glob(f"{folder}/*.sql"))}
 
 
 def create(session: Session) -> None:
     """Define the tables and views in an empty database."""
-    for folder in ("tables", "views"):
-        for name in sorted(entry.name for entry in (files("binstore.schema") / folder).iterdir()):
-            session.script("binstore.schema", f"{folder}/{name}")
-    session.insert(
-        "_store.meta", [{"format_version": FORMAT_VERSION, "binstore_version": __version__}]
-    )
-    session.insert(
-        "_store.metric",
-        [{"position": n, **metric._asdict()} for n, metric in enumerate(METRICS.values())],
-    )
+    for script in [*scripts("tables").values(), *scripts("views").values()]:
+        session.run(re.sub(r"/\* metrics of (\w+) \*/", _metric_columns, script))
+    versions = {"format_version": FORMAT_VERSION, "binstore_version": __version__}
+    session.insert("_store.meta", [versions | {"code_digest": code_digest()}])
+    columns = session.column_names("_store.metric")
+    declared = [{"position": n, **metric._asdict()} for n, metric in enumerate(METRICS.values())]
+    session.insert("_store.metric", [{name: row[name] for name in columns} for row in declared])
     _spread_comments(session)
+
+
+def _metric_columns(marker: re.Match[str]) -> str:
+    order = [*METRICS]
+    metrics = sorted(_METRICS_OF_TABLES[marker[1]], key=lambda metric: order.index(metric.metric))
+    return "".join(f"{m.metric} {'BIGINT' if m.is_count else 'DOUBLE'}, " for m in metrics)
 
 
 def _spread_comments(session: Session) -> None:
@@ -40,21 +71,25 @@ def _spread_comments(session: Session) -> None:
     )
     stored = {name: text for schema, _, name, text in columns[::-1] if text and schema == "_store"}
     of_genomes, of_taxa = (
-        {name: metric.definition for name, metric in metrics_of(kind).items()}
-        for kind in ("genome", "taxon")
+        {metric.metric: metric.definition for metric in metrics}
+        for metrics in ([*METRICS.values(), RANK_SUM], TAXON.metrics.values())
     )
-    # Single bins and genomes have a purity and a completeness of their own.
-    glossaries = dict.fromkeys(["bins", "genomes"], of_genomes | stored)
-    glossaries |= dict.fromkeys(["taxon_score", "taxon_scores"], stored | of_taxa)
+    glossaries = dict.fromkeys(["taxon_score", "taxon_scores"], stored | of_taxa)
     usual = stored | of_genomes
     statements = []
     for schema, table, name, comment in columns:
         glossary = glossaries.get(table, usual)
-        if not comment and name in glossary:
+        if not comment and name in glossary and (schema == "_store" or table in public_names()):
             statements.append(
                 f'COMMENT ON COLUMN {schema}.{table}."{name}" IS {literal(glossary[name])};'
             )
     session.run("".join(statements))
+
+
+@cache
+def public_names() -> list[str]:
+    """List the views that binstore defines for its users."""
+    return re.findall(r"CREATE OR REPLACE VIEW (\w+) ", "".join(scripts("views").values()))
 
 
 def table_columns(session: Session, database: str = "binstore") -> dict[str, list[str]]:
@@ -70,53 +105,9 @@ def table_columns(session: Session, database: str = "binstore") -> dict[str, lis
     )
 
 
-def copy_tables(session: Session, tables: Mapping[str, str]) -> None:
-    """Fill a new database from tables of this or an older format, given as SQL by name.
+def is_derived(table: str, columns: Iterable[str]) -> bool:
+    """Say whether a table follows from the others, so that ``refresh`` fills it when it is empty.
 
-    Columns go by name, so a format that only adds tables, columns or views needs no more than a
-    new version. A table or column that has no place is an error, never a loss.
+    Comparisons do not: which pairs have one, and with what budget, was the user's choice.
     """
-    for name, source in tables.items():
-        if name not in DECLARED_TABLES:
-            target = f"_store.{identifier(name)}"
-            session.run(f"DELETE FROM {target}; INSERT INTO {target} BY NAME FROM {source}")
-
-
-def migrate(session: Session) -> None:
-    """Bring an older database to the current format: set its rows aside, and define it anew."""
-    aside = {name: identifier(f"older_{name}") for name in table_columns(session)}
-    for name, copy in aside.items():
-        session.run(f"CREATE TEMP TABLE {copy} AS FROM _store.{identifier(name)}")
-    session.run("DROP SCHEMA _store CASCADE")
-    create(session)
-    copy_tables(session, aside)
-    session.run("".join(f"DROP TABLE {copy};" for copy in aside.values()))
-
-
-def stored_version(session: Session, database: str, path: Path) -> int:
-    """Return the format version of an attached binstore database that this release can read."""
-    is_binstore = session.value(
-        """SELECT true FROM duckdb_tables()
-        WHERE database_name = $database AND schema_name = '_store' AND table_name = 'meta'""",
-        database=database,
-    )
-    if not is_binstore:
-        raise foreign_file(path)
-    return readable_version(session, f"{database}._store.meta", path)
-
-
-def readable_version(session: Session, meta: str, path: Path) -> int:
-    version, release = session.rows(f"SELECT format_version, binstore_version FROM {meta}")[0]
-    if version > FORMAT_VERSION:
-        raise BinstoreError(
-            f"{path} has format version {version}, from binstore {release}, "
-            f"and binstore {__version__} reads up to version {FORMAT_VERSION}",
-            "Upgrade binstore to open it.",
-        )
-    return int(version)
-
-
-def foreign_file(path: Path) -> BinstoreError:
-    return BinstoreError(
-        f"{path} is not a binstore database", "It was left as it is. Give another file with --db."
-    )
+    return "scoring" in columns and table not in ("scoring", "comparison", "repeat_copy")

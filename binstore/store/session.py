@@ -47,6 +47,9 @@ class Session:
         """Run a .sql file of a package."""
         return self.run(files(package).joinpath(name).read_text("utf-8"), **values)
 
+    def script_records(self, package: str, name: str, /, **values: object) -> list[Record]:
+        return [*as_records(self.script(package, name, **values))]
+
     def rows(self, sql: str, /, **values: object) -> list[tuple[Any, ...]]:
         return self.run(sql, **values).fetchall()
 
@@ -86,6 +89,25 @@ class Session:
             file=glob.escape(str(file)),
             columns={name: types[name] for name in records[0]},
         )
+
+    def insert_arrays(
+        self, table: str, columns: Mapping[str, Any], joined: str = "", /, **constants: object
+    ) -> None:
+        """Add rows from numpy arrays and constants, and from what a JOIN clause adds to them.
+
+        A masked value or NaN becomes NULL.
+        """
+        arrays = {
+            name: column.astype("int64") if column.dtype == object else column
+            for name, column in columns.items()
+        }
+        self.connection.register("arrays", arrays)
+        selected = ", ".join(["*", *(f"${name} AS {name}" for name in constants)])
+        self.run(f"INSERT INTO {table} BY NAME SELECT {selected} FROM arrays {joined}", **constants)
+        self.connection.unregister("arrays")
+
+    def column_names(self, table: str) -> list[str]:
+        return [column[0] for column in self.run(f"FROM {table} LIMIT 0").description]
 
     def update(
         self, table: str, key: Sequence[str], records: Sequence[Mapping[str, object]]

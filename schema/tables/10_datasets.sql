@@ -6,10 +6,15 @@
 
 CREATE SCHEMA _store;
 
-CREATE TABLE _store.meta (format_version INTEGER NOT NULL, binstore_version VARCHAR NOT NULL);
+CREATE TABLE _store.meta (
+    format_version INTEGER NOT NULL,
+    binstore_version VARCHAR NOT NULL,
+    code_digest VARCHAR NOT NULL
+);
 COMMENT ON TABLE _store.meta IS 'One row, which marks the file as a binstore database.';
 COMMENT ON COLUMN _store.meta.format_version IS 'Version of the file format.';
 COMMENT ON COLUMN _store.meta.binstore_version IS 'The binstore release that defined the tables.';
+COMMENT ON COLUMN _store.meta.code_digest IS 'Hash of that release''s schema and scoring code. A release with another one scores the file again.';
 
 CREATE TABLE _store.dataset (dataset VARCHAR NOT NULL, kind VARCHAR NOT NULL);
 COMMENT ON TABLE _store.dataset IS 'One row per dataset.';

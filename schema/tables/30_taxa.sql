@@ -39,21 +39,7 @@ CREATE TABLE _store.taxon_score (
     binning_id INTEGER NOT NULL,
     rank VARCHAR NOT NULL,
     depth INTEGER NOT NULL,
-    n_bins BIGINT,
-    sample_f1_bp DOUBLE, sample_f1_seq DOUBLE,
-    purity_bp DOUBLE, purity_seq DOUBLE,
-    completeness_bp DOUBLE, completeness_seq DOUBLE,
-    accuracy_bp DOUBLE, accuracy_seq DOUBLE,
-    misclassification_bp DOUBLE, misclassification_seq DOUBLE,
-    binned_bp DOUBLE, binned_seq DOUBLE,
-    avg_f1_bp DOUBLE, avg_f1_seq DOUBLE,
-    avg_purity_bp DOUBLE, avg_purity_seq DOUBLE,
-    avg_purity_sem_bp DOUBLE, avg_purity_sem_seq DOUBLE,
-    avg_completeness_bp DOUBLE, avg_completeness_seq DOUBLE,
-    avg_completeness_sem_bp DOUBLE, avg_completeness_sem_seq DOUBLE,
-    ari_bp DOUBLE, ari_seq DOUBLE,
-    rand_bp DOUBLE, rand_seq DOUBLE,
-    unifrac_bp DOUBLE, unifrac_seq DOUBLE,
+    /* metrics of taxon_score */
     n_unknown BIGINT NOT NULL
 );
 COMMENT ON TABLE _store.taxon_score IS 'One row per scoring, run of a taxon dataset, and rank that its truth has.';

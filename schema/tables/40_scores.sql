@@ -56,12 +56,16 @@ CREATE TABLE _store.overlap (
     bin_id INTEGER NOT NULL,
     genome_id INTEGER NOT NULL,
     shared_seq BIGINT NOT NULL,
-    shared_bp BIGINT NOT NULL
+    shared_bp BIGINT NOT NULL,
+    assigned_seq BIGINT NOT NULL,
+    assigned_bp BIGINT NOT NULL
 );
 COMMENT ON TABLE _store.overlap IS 'One row per non-zero cell of a run''s contingency table with the truth.';
 COMMENT ON COLUMN _store.overlap.genome_id IS 'Number of the genome in genome_score.';
 COMMENT ON COLUMN _store.overlap.shared_seq IS 'Contigs that the bin and the genome share.';
 COMMENT ON COLUMN _store.overlap.shared_bp IS 'Base pairs that the bin and the genome share.';
+COMMENT ON COLUMN _store.overlap.assigned_seq IS 'The shared contigs, less those that also belong to a genome which shares more with the bin.';
+COMMENT ON COLUMN _store.overlap.assigned_bp IS 'Base pairs of those contigs.';
 
 CREATE TABLE _store.bin_score (
     scoring VARCHAR NOT NULL,
@@ -74,28 +78,20 @@ CREATE TABLE _store.bin_score (
     genome_id INTEGER,
     shared_seq BIGINT NOT NULL,
     shared_bp BIGINT NOT NULL,
-    purity_seq DOUBLE,
-    purity_bp DOUBLE,
-    completeness_seq DOUBLE,
-    completeness_bp DOUBLE,
-    contamination_bp DOUBLE,
+    n_genomes INTEGER NOT NULL,
     excluded BOOLEAN NOT NULL,
     dropped BOOLEAN NOT NULL,
-    quality VARCHAR
+    grade TINYINT NOT NULL
 );
 COMMENT ON TABLE _store.bin_score IS 'One row per scoring and bin, with the genome that gives it most bp.';
 COMMENT ON COLUMN _store.bin_score.size_seq IS 'Contigs in the bin.';
 COMMENT ON COLUMN _store.bin_score.size_bp IS 'Base pairs in the bin; NULL if a length is unknown.';
 COMMENT ON COLUMN _store.bin_score.judged_seq IS 'Contigs of the bin whose origin is known: those in the truth, or all in plasmid datasets.';
 COMMENT ON COLUMN _store.bin_score.judged_bp IS 'Base pairs of those contigs.';
-COMMENT ON COLUMN _store.bin_score.purity_seq IS 'shared_seq over judged_seq, 0 to 1.';
-COMMENT ON COLUMN _store.bin_score.purity_bp IS 'shared_bp over judged_bp, 0 to 1.';
-COMMENT ON COLUMN _store.bin_score.completeness_seq IS 'shared_seq over the contigs of the genome, 0 to 1.';
-COMMENT ON COLUMN _store.bin_score.completeness_bp IS 'shared_bp over the size of the genome, 0 to 1.';
-COMMENT ON COLUMN _store.bin_score.contamination_bp IS '1 - purity_bp.';
+COMMENT ON COLUMN _store.bin_score.n_genomes IS 'Genomes that have a contig in the bin.';
 COMMENT ON COLUMN _store.bin_score.excluded IS 'The scoring excludes the genome.';
 COMMENT ON COLUMN _store.bin_score.dropped IS 'The scoring drops the bin as one of the smallest.';
-COMMENT ON COLUMN _store.bin_score.quality IS 'high (over 90% complete, under 5% contaminated), medium (50% and 10%) or low; NULL if the bin does not count.';
+COMMENT ON COLUMN _store.bin_score.grade IS 'The quality of the bin, or of a genome''s best one: 3 high, 2 medium, 1 low, and 0 if it does not count.';
 
 CREATE TABLE _store.genome_score (
     scoring VARCHAR NOT NULL,
@@ -108,45 +104,45 @@ CREATE TABLE _store.genome_score (
     shared_seq BIGINT NOT NULL,
     shared_bp BIGINT NOT NULL,
     n_bins INTEGER NOT NULL,
-    excluded BOOLEAN NOT NULL
+    excluded BOOLEAN NOT NULL,
+    grade TINYINT NOT NULL,
+    own_seq BIGINT NOT NULL,
+    own_bp BIGINT NOT NULL,
+    own_binned_seq BIGINT NOT NULL,
+    own_binned_bp BIGINT NOT NULL,
+    own_right_seq BIGINT NOT NULL,
+    own_right_bp BIGINT NOT NULL,
+    weight_bp BIGINT NOT NULL,
+    recovery DOUBLE NOT NULL,
+    recovery_bin_id INTEGER,
+    lost_mixed DOUBLE NOT NULL,
+    lost_split DOUBLE NOT NULL,
+    lost_unbinned DOUBLE NOT NULL,
+    lost_unassembled DOUBLE NOT NULL
 );
 COMMENT ON TABLE _store.genome_score IS 'One row per scoring, run and genome, with the bin that holds most of its bp.';
 COMMENT ON COLUMN _store.genome_score.size_seq IS 'Contigs of the genome.';
 COMMENT ON COLUMN _store.genome_score.size_bp IS 'Base pairs of the genome.';
 COMMENT ON COLUMN _store.genome_score.n_bins IS 'Bins that hold a part of the genome.';
+COMMENT ON COLUMN _store.genome_score.own_seq IS 'Contigs that have this genome as their first, so that sums count a contig of several genomes once.';
+COMMENT ON COLUMN _store.genome_score.own_bp IS 'Base pairs of those contigs.';
+COMMENT ON COLUMN _store.genome_score.own_binned_seq IS 'Those of them that are in some bin.';
+COMMENT ON COLUMN _store.genome_score.own_binned_bp IS 'Base pairs of the binned ones.';
+COMMENT ON COLUMN _store.genome_score.own_right_seq IS 'Those of them that are in a bin led by one of their genomes.';
+COMMENT ON COLUMN _store.genome_score.own_right_bp IS 'Base pairs of the rightly binned ones.';
+COMMENT ON COLUMN _store.genome_score.weight_bp IS 'The size that recovery is measured against and weighed by.';
+COMMENT ON COLUMN _store.genome_score.recovery IS 'How well one bin matches the genome: 1 if it is perfect, and 0 if it is half wrong or worse.';
+COMMENT ON COLUMN _store.genome_score.recovery_bin_id IS 'Number of that bin; NULL if the recovery is 0.';
+COMMENT ON COLUMN _store.genome_score.lost_mixed IS 'The part of 1 - recovery that is due to other genomes in its bin.';
+COMMENT ON COLUMN _store.genome_score.lost_split IS 'The part that is due to its contigs in other bins.';
+COMMENT ON COLUMN _store.genome_score.lost_unbinned IS 'The part that is due to its contigs in no bin.';
+COMMENT ON COLUMN _store.genome_score.lost_unassembled IS 'The part that is due to stretches of its reference that are in no contig.';
 
 CREATE TABLE _store.score (
     scoring VARCHAR NOT NULL,
     binning_id INTEGER NOT NULL,
-    n_bins BIGINT,
-    sample_f1_bp DOUBLE, sample_f1_seq DOUBLE,
-    purity_bp DOUBLE, purity_seq DOUBLE,
-    completeness_bp DOUBLE, completeness_seq DOUBLE,
-    accuracy_bp DOUBLE, accuracy_seq DOUBLE,
-    misclassification_bp DOUBLE, misclassification_seq DOUBLE,
-    binned_bp DOUBLE, binned_seq DOUBLE,
-    unlabelled_bp DOUBLE, unlabelled_seq DOUBLE,
-    high_quality_genomes BIGINT, medium_quality_genomes BIGINT,
-    avg_f1_bp DOUBLE, avg_f1_seq DOUBLE,
-    avg_purity_bp DOUBLE, avg_purity_seq DOUBLE,
-    avg_purity_sem_bp DOUBLE, avg_purity_sem_seq DOUBLE,
-    avg_completeness_bp DOUBLE, avg_completeness_seq DOUBLE,
-    avg_completeness_sem_bp DOUBLE, avg_completeness_sem_seq DOUBLE,
-    cami1_f1_bp DOUBLE, cami1_f1_seq DOUBLE,
-    cami1_completeness_bp DOUBLE, cami1_completeness_seq DOUBLE,
-    cami1_completeness_sem_bp DOUBLE, cami1_completeness_sem_seq DOUBLE,
-    ari_bp DOUBLE, ari_seq DOUBLE,
-    nmi_bp DOUBLE, nmi_seq DOUBLE,
-    rand_bp DOUBLE, rand_seq DOUBLE,
-    f1_bp DOUBLE, f1_seq DOUBLE,
-    precision_bp DOUBLE, precision_seq DOUBLE,
-    recall_bp DOUBLE, recall_seq DOUBLE,
-    pairs_tp BIGINT, pairs_fp BIGINT, pairs_fn BIGINT, pairs_tn BIGINT,
-    dissimilarity DOUBLE, dissimilarity_lower DOUBLE, proven BOOLEAN,
-    splits DOUBLE, joins DOUBLE, extra DOUBLE, missing DOUBLE, surplus DOUBLE,
-    plasmid_f1_bp DOUBLE, plasmid_f1_seq DOUBLE,
-    plasmid_precision_bp DOUBLE, plasmid_precision_seq DOUBLE,
-    plasmid_recall_bp DOUBLE, plasmid_recall_seq DOUBLE
+    /* metrics of score */
+    proven BOOLEAN
 );
 COMMENT ON TABLE _store.score IS 'One row per scoring and run that did not fail. A run without one is waiting to be scored.';
 COMMENT ON COLUMN _store.score.proven IS 'The dissimilarity is proven optimal. If false, it is only an upper bound.';

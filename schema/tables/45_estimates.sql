@@ -22,7 +22,8 @@ CREATE TABLE _store.bin_estimate (
     gunc_pass BOOLEAN,
     clade_separation DOUBLE,
     gtdb_lineage VARCHAR,
-    drep_cluster VARCHAR
+    drep_cluster VARCHAR,
+    is_unbinned BOOLEAN NOT NULL DEFAULT false
 );
 COMMENT ON TABLE _store.bin_estimate IS 'One row per bin and program that reports on it. Each program fills its own columns.';
 COMMENT ON COLUMN _store.bin_estimate.estimated_completeness IS 'Estimated completeness, 0 to 1.';
@@ -34,6 +35,7 @@ COMMENT ON COLUMN _store.bin_estimate.gunc_pass IS 'GUNC finds no sign that the 
 COMMENT ON COLUMN _store.bin_estimate.clade_separation IS 'GUNC''s clade separation score, 0 to 1. A bin passes at 0.45 or less.';
 COMMENT ON COLUMN _store.bin_estimate.gtdb_lineage IS 'GTDB-Tk''s classification, as it is written.';
 COMMENT ON COLUMN _store.bin_estimate.drep_cluster IS 'dRep''s secondary cluster. Its name has a meaning only within one report.';
+COMMENT ON COLUMN _store.bin_estimate.is_unbinned IS 'The row is about the contigs that were left unbinned, which are no MAG.';
 
 CREATE TABLE _store.mag_score (
     scoring VARCHAR NOT NULL,
@@ -47,10 +49,3 @@ CREATE TABLE _store.mag_score (
     estimated_bins BIGINT NOT NULL
 );
 COMMENT ON TABLE _store.mag_score IS 'One row per scoring and run that has the reports which the scoring needs, or has no bin. Any other run is a gap.';
-COMMENT ON COLUMN _store.mag_score.high_quality_mags IS 'Bins whose estimates pass the scoring''s high-quality limits.';
-COMMENT ON COLUMN _store.mag_score.medium_quality_mags IS 'Bins whose estimates pass the medium-quality limits, the high-quality ones included.';
-COMMENT ON COLUMN _store.mag_score.high_quality_species IS 'Distinct GTDB species among the high-quality MAGs.';
-COMMENT ON COLUMN _store.mag_score.medium_quality_species IS 'Distinct GTDB species among the MAGs of medium quality or better.';
-COMMENT ON COLUMN _store.mag_score.high_quality_genera IS 'Distinct GTDB genera among the high-quality MAGs.';
-COMMENT ON COLUMN _store.mag_score.medium_quality_genera IS 'Distinct GTDB genera among the MAGs of medium quality or better.';
-COMMENT ON COLUMN _store.mag_score.estimated_bins IS 'Bins that have an estimate.';

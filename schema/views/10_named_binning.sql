@@ -1,5 +1,7 @@
 CREATE OR REPLACE VIEW _store.named_binning AS
-SELECT dataset, kind, sample, assembly, binning.*, truth.binning_id AS truth_id
+SELECT
+    dataset, kind, sample, assembly, binning.*, truth.binning_id AS truth_id,
+    coalesce(assembly || '/', '') || binning.run AS entry
 FROM _store.binning
 JOIN _store.sample USING (sample_id)
 JOIN _store.dataset USING (dataset)

@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW contigs AS
-SELECT dataset, sample, contig, length, coverage, gc
+SELECT dataset, sample, assembly, contig, length, coverage, gc
 FROM _store.contig
 JOIN _store.sample USING (sample_id);
 

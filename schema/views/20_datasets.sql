@@ -1,8 +1,8 @@
 CREATE OR REPLACE VIEW datasets AS
 SELECT
     dataset, kind,
-    count(DISTINCT sample_id) AS n_samples,
-    count(*) FILTER (role = 'truth') AS n_truths,
+    count(DISTINCT sample) AS n_samples,
+    count(DISTINCT sample) FILTER (role = 'truth') AS n_truths,
     count(DISTINCT run) FILTER (role = 'run') AS n_runs
 FROM _store.dataset
 LEFT JOIN _store.sample USING (dataset)

@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW memberships AS
-SELECT dataset, sample, run, bin, contig, length, copies
+SELECT dataset, sample, assembly, run, entry, bin, contig, length, copies
 FROM _store.named_binning
 JOIN _store.membership USING (binning_id)
 JOIN _store.bin USING (binning_id, bin_id)

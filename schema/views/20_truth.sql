@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW truth AS
-SELECT dataset, sample, coalesce(name, bin) AS genome, contig, length, copies, taxon
+SELECT dataset, sample, assembly, coalesce(name, bin) AS genome, contig, length, copies, taxon
 FROM _store.named_binning
 JOIN _store.membership USING (binning_id)
 JOIN _store.bin USING (binning_id, bin_id)

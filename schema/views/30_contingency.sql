@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW contingency AS
-SELECT dataset, sample, run, scoring, bin, genome, overlap.shared_seq, overlap.shared_bp
+SELECT dataset, sample, assembly, run, entry, scoring, bin, genome, overlap.shared_seq, overlap.shared_bp
 FROM _store.overlap
 JOIN _store.named_binning USING (binning_id)
 JOIN _store.bin USING (binning_id, bin_id)

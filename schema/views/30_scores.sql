@@ -1,8 +1,7 @@
 CREATE OR REPLACE VIEW scores AS
-SELECT dataset, sample, run, scoring, score.* EXCLUDE (scoring, binning_id)
-FROM _store.score
+SELECT dataset, sample, assembly, run, entry, scoring, run_score.* EXCLUDE (scoring, binning_id)
+FROM _store.run_score
 JOIN _store.named_binning USING (binning_id)
-WHERE truth_id IS NOT NULL AND kind != 'taxon'
-ORDER BY dataset, sample, run, scoring;
+ORDER BY dataset, sample, entry, scoring;
 
-COMMENT ON VIEW scores IS 'One row per run, sample with a truth, and scoring. Undefined values and the metrics of other kinds are NULL.';
+COMMENT ON VIEW scores IS 'One row per run, sample and scoring that has a truth or estimates. Undefined values and the metrics of other kinds are NULL.';

@@ -1,6 +1,6 @@
 CREATE OR REPLACE VIEW taxa AS
 SELECT
-    dataset, sample, run, scoring, rank, depth, taxid, name,
+    dataset, sample, assembly, run, entry, scoring, rank, depth, taxid, name,
     correct_bp / nullif(assigned_bp, 0) AS purity_bp,
     correct_bp / nullif(true_bp, 0) AS completeness_bp,
     correct_seq / nullif(assigned_seq, 0) AS purity_seq,

@@ -1,16 +1,16 @@
 CREATE OR REPLACE MACRO recovered(min_completeness, max_contamination) AS TABLE
 WITH found AS (
-    SELECT dataset, sample, run, scoring, count(DISTINCT genome) AS n_genomes
+    SELECT dataset, sample, entry, scoring, count(DISTINCT genome) AS n_genomes
     FROM bins
     WHERE quality IS NOT NULL
         AND completeness_bp > min_completeness AND contamination_bp < max_contamination
     GROUP BY ALL
 )
 
-SELECT dataset, sample, run, scoring, coalesce(n_genomes, 0) AS n_genomes
+SELECT dataset, sample, assembly, run, scoring, coalesce(n_genomes, 0) AS n_genomes
 FROM scores
-LEFT JOIN found USING (dataset, sample, run, scoring)
-WHERE CASE
+LEFT JOIN found USING (dataset, sample, entry, scoring)
+WHERE coalesce(binned_seq, dissimilarity) IS NOT NULL AND CASE
     WHEN greatest(min_completeness, max_contamination) <= 1 THEN true
     ELSE error('recovered() takes fractions, such as recovered(0.7, 0.1), not percentages')
 END

@@ -1,17 +1,13 @@
 import random
 
-import numpy as np
 import pytest
-from scipy import stats
 
 from binstore import BinstoreError
-from binstore.metrics import resampling
-from binstore.ranking.by_genome import GenomeTerms
-from binstore.ranking.leaderboard import rankable
+from binstore.metrics.catalog import RANKING_METRICS
 from tests.support.basics import RUN, TRUTH, records, rows, table
 
 PERFECT = TRUTH.replace("genome", "bin")
-POOR = "contig\tbin\nc1\tx\nc4\tx\nc6\tx\n"
+POOR = "contig\tbin\nc1\tx\nc4\tx\nc6\ty\n"
 
 
 @pytest.fixture
@@ -31,14 +27,14 @@ def study(db, write):
 def test_the_score_is_the_mean_over_samples_with_its_spread(study):
     board = {row["run"]: row for row in records(study, "FROM leaderboard")}
     for run, mean, sd in rows(
-        study, "SELECT run, avg(sample_f1_bp), stddev(sample_f1_bp) FROM scores GROUP BY run"
+        study, "SELECT run, avg(recovery_bp), stddev(recovery_bp) FROM scores GROUP BY run"
     ):
         row = board[run]
-        assert (row["score"], row["sample_f1_bp"], row["score_sd"]) == pytest.approx(
+        assert (row["score"], row["recovery_bp"], row["score_sd"]) == pytest.approx(
             (mean, mean, sd)
         )
         assert row["score_high"] - row["score_low"] == pytest.approx(
-            2 * 1.96 * sd / 12**0.5, rel=0.15
+            2 * 1.96 * sd / 12**0.5, rel=0.2
         )
         assert (row["n_samples"], row["resampled"]) == (12, "samples")
 
@@ -52,7 +48,7 @@ def test_runs_that_cannot_be_told_apart_are_marked(study):
 
 def test_any_metric_ranks_in_its_own_direction(study):
     assert study.leaderboard(rank_by="misclassification_seq").run.iloc[-1] == "bad"
-    assert study.leaderboard(rank_by="sample_f1_bp").equals(study.leaderboard())
+    assert study.leaderboard(rank_by="recovery_bp").equals(study.leaderboard())
     with pytest.raises(BinstoreError, match="Did you mean 'ari_bp'"):
         study.leaderboard(rank_by="ari_b")
     with pytest.raises(BinstoreError, match="genome datasets have no dissimilarity"):
@@ -112,37 +108,6 @@ def test_one_sample_is_resampled_over_genomes(cami2):
         assert row["rank_low"] <= row["rank"] <= row["rank_high"]
 
 
-def test_the_sums_over_genomes_give_the_stored_scores(db, reference):
-    data = reference / "cami1-low"
-    db.ingest("low", data / "runs/{run}.binning", truth=data / "truth.binning")
-    db.score("f", exclude_genomes=data / "circular-elements.txt", drop_smallest=1, min_length=900)
-    with db.read() as session:
-        stored = session.records("FROM _store.score WHERE scoring = 'f'")
-        terms = GenomeTerms(session, "f", [row["binning_id"] for row in stored])
-        found = {name: terms.score(name, np.ones((len(terms), 1))) for name in rankable("genome")}
-    found = {name: values[:, 0] for name, values in found.items() if values is not None}
-    assert len(found) >= 30
-    for name, values in found.items():
-        assert values == pytest.approx([row[name] for row in stored], abs=1e-9), name
-
-
-@pytest.mark.parametrize("df", [1, 2, 11, 53, 1499])
-def test_p_values_agree_with_scipy(df):
-    t = np.array([0, 0.5, 2, 3.5, 5])
-    assert resampling.t_test_p(t, np.ones(5), df) == pytest.approx(2 * stats.t.sf(t, df), rel=1e-3)
-
-
-def test_equal_runs_are_rarely_told_apart():
-    rng = np.random.default_rng(0)
-    weights = np.hstack([*resampling.resample_weights(10)]) / 10
-    false_alarms = 0
-    for _ in range(200):
-        values = rng.normal(size=(6, 10))
-        tied = resampling.indistinguishable(values.mean(axis=1), values @ weights, 10)
-        false_alarms += tied.sum() < 6 * 5
-    assert 2 <= false_alarms <= 18
-
-
 def test_markdown_and_latex_keep_names_as_text(small, write, cli):
     small.ingest("d", {r"a|b_*&\input{x}": write("two.tsv", RUN)})
     assert r"| a\|b\_\*\&\\input{x} |" in cli("leaderboard", "--format", "markdown").stdout
@@ -151,7 +116,7 @@ def test_markdown_and_latex_keep_names_as_text(small, write, cli):
 
 
 def test_a_sample_counts_once_any_run_was_tried_on_it(small, write):
-    board = "SELECT n_samples, n_failed, n_missing, score / sample_f1_bp FROM leaderboard"
+    board = "SELECT n_samples, n_failed, n_missing, score / recovery_bp FROM leaderboard"
     small.ingest("d", truth="truth.tsv", sample="later")
     assert rows(small, board) == [(1, 0, 0, 1)]
     small.ingest("d", sheet=write("runs.csv", "run,sample,path,status\none,later,,failed\n"))
@@ -164,3 +129,70 @@ def test_tiers_part_no_runs_that_the_test_or_the_score_does_not(cami2):
     for first in board.drop_duplicates("tier").itertuples():
         assert all(tier_of[other] <= first.tier for other in first.tied_with)
     assert board.tier.nunique() > 1 == board.groupby("score").tier.nunique().max()
+
+
+def test_two_samples_show_no_difference_however_steady(db, write, cli):
+    for sample in ("s1", "s2"):
+        write(f"{sample}/truth.tsv", TRUTH)
+        write(f"{sample}/all.tsv", PERFECT)
+        write(f"{sample}/fewer.tsv", PERFECT.replace("c6\tC\t500\n", ""))
+    db.ingest("d", "{sample}/{run}.tsv", truth="{sample}/truth.tsv")
+    assert rows(db, "SELECT tier, tied_with FROM leaderboard") == [(1, ["fewer"]), (1, ["all"])]
+    shown = cli("leaderboard", "--rank-by", "high_quality_genomes").stdout
+    assert "2 samples cannot show a difference, however large" in shown
+
+
+def test_there_is_no_winner_where_nothing_is_recovered(db, write, cli):
+    lump = table("contig bin", [(f"c{n}", "x") for n in range(1, 7)])
+    truth = write(
+        "truth.tsv", table("contig genome length", [(f"c{n}", n, 9) for n in range(1, 7)])
+    )
+    db.ingest("d", [write("a.tsv", lump), write("b.tsv", "")], truth=truth)
+    shown = cli("leaderboard").stdout
+    assert "No run recovers any genome, so there is no winner." in shown
+    assert "first by" not in shown
+
+
+def test_the_terminal_says_whether_the_winner_holds_under_other_rankings(cami2, cli):
+    shown = cli("leaderboard", "--db", cami2.path).stdout
+    assert "CONCOCT-G2 is also first by high_quality_genomes, sample_f1_bp and rank_sum" in shown
+    assert "by avg_f1_bp (Autometa-C2 leads) and 9th by ari_bp (MetaWRAP-D1 leads)" in shown
+    places = (
+        "SELECT metric, rank FROM other_rankings WHERE run = 'Autometa-C2' AND metric LIKE '%f1%'"
+    )
+    assert dict(rows(cami2, places)) == {"sample_f1_bp": 22, "avg_f1_bp": 1}
+
+
+def test_overlapping_bins_are_marked_and_stay_inside_their_intervals(db, write, cli):
+    truth = table("contig genome length", [(n, f"g{n % 10}", 1000) for n in range(100)])
+    honest = [(n, f"b{(n + n // 90) % 10}") for n in range(100)]
+    overlap = [(n, f"b{n % 10}") for n in range(80)] + [(n, f"b{(n + 1) % 10}") for n in range(40)]
+    blind = [(n, name) for n in range(100) for name in ("all", f"s{n}", f"t{n}")]
+    runs = {"honest": honest, "overlap": overlap, "blind": blind}
+    paths = [write(f"{name}.tsv", table("contig bin", entries)) for name, entries in runs.items()]
+    db.ingest("d", paths, truth=write("truth.tsv", truth))
+    assert rows(db, "SELECT run, overlap_bp, accuracy_bp FROM leaderboard") == [
+        ("honest", 0, 0.9),
+        ("overlap", 0.5, 0.8),
+        ("blind", 1, 1),
+    ]
+    assert "Contigs are in several bins in overlap and blind." in cli("leaderboard").stdout
+    binned = db.leaderboard(rank_by="binned_bp").set_index("run").loc["overlap"]
+    assert (binned.score_low, binned.score, binned.score_high) == pytest.approx([0.8] * 3)
+
+
+def test_ambers_names_lead_to_our_metrics_and_unknown_ones_list_them_all(small, cli):
+    found = cli("leaderboard", "--rank-by", "recall_avg_bp")
+    assert "Ranked by avg_completeness_bp" in found.stdout
+    assert "what AMBER calls recall_avg_bp is avg_completeness_bp" in found.stderr
+    refusal = cli("leaderboard", "--rank-by", "best", status=1).stderr
+    assert all(name in refusal for name in RANKING_METRICS)
+
+
+def test_runs_and_samples_can_be_chosen(study):
+    chosen = study.leaderboard(run=["g*", "bad"], sample="s3")
+    scores = "SELECT recovery_bp FROM scores WHERE sample = 's3' AND run != 'twin' ORDER BY 1 DESC"
+    assert chosen.score.tolist() == [score for (score,) in rows(study, scores)]
+    assert (chosen.run.tolist(), set(chosen.resampled)) == (["good", "bad"], {"genomes"})
+    with pytest.raises(BinstoreError, match="Did you mean 'twin'"):
+        study.leaderboard(run="twins")

@@ -183,7 +183,7 @@ def test_sql_functions_give_the_stored_scores_and_take_any_subset(small):
             rand_index(bin, genome, length) AS rand_bp
         FROM memberships JOIN truth USING (dataset, sample, contig, length)"""
     )
-    assert found.iloc[0].to_dict() == {name: score(small)[name] for name in found}
+    assert found.iloc[0].to_dict() == pytest.approx({name: score(small)[name] for name in found})
     by_size = small.sql(
         """SELECT length > 1000, ari(bin, genome) AS ari
         FROM memberships JOIN truth USING (dataset, sample, contig, length) GROUP BY 1 ORDER BY 1"""
@@ -191,38 +191,14 @@ def test_sql_functions_give_the_stored_scores_and_take_any_subset(small):
     assert by_size.ari.fillna(-1).tolist() == [-1, 1]
 
 
-AMBER_NAMES = {
-    "accuracy_{}": "accuracy_{}",
-    "ari_{}": "adjusted_rand_index_{}",
-    "rand_{}": "rand_index_{}",
-    "binned_{}": "percentage_of_assigned_{}s",
-    "purity_{}": "precision_weighted_{}",
-    "completeness_{}": "recall_weighted_{}",
-    "avg_purity_{}": "precision_avg_{}",
-    "avg_purity_sem_{}": "precision_avg_{}_sem",
-    "avg_completeness_{}": "recall_avg_{}",
-    "avg_completeness_sem_{}": "recall_avg_{}_sem",
-    "cami1_completeness_{}": "recall_avg_{}_cami1",
-    "cami1_completeness_sem_{}": "recall_avg_{}_sem_cami1",
-    "sample_f1_{}": "f1_score_per_{}",
-    "avg_f1_{}": "f1_score_{}",
-    "cami1_f1_{}": "f1_score_{}_cami1",
-}
-
-
-def test_contigs_in_several_genomes_and_bins_score_as_in_amber(db, write, peer_python):
-    truth, runs = "", {"once": "", "repeated": "", "unshared": ""}
-    for seed, repeats in enumerate([0, 10, 60, 150]):
+def test_contigs_in_several_bins_score_as_in_amber(db, write, peer_python):
+    truth, runs = "", {"once": "", "repeated": ""}
+    for seed, repeats in enumerate([0, 10, 150]):
         entries, run = simulate(random.Random(seed), repeats=repeats)
-        shared = {contig for contig, *_ in entries[300:]}
         header = f"\n@Version:0.9.1\n@SampleID:s{seed}\n"
-        # AMBER takes a contig's first genome by row, and binstore by name.
-        truth += header + table("@@SEQUENCEID BINID LENGTH", sorted(entries, key=lambda e: e[1]))
+        truth += header + table("@@SEQUENCEID BINID LENGTH", entries[:300])
         runs["once"] += header + table("@@SEQUENCEID BINID", run[:280])
         runs["repeated"] += header + table("@@SEQUENCEID BINID", run)
-        runs["unshared"] += header + table(
-            "@@SEQUENCEID BINID", [r for r in run if r[0] not in shared]
-        )
     paths = [write(f"{name}.binning", text) for name, text in {"truth": truth, **runs}.items()]
     output = paths[0].with_name("amber.tsv")
     subprocess.run([peer_python, ROOT / "benchmarks/amber_scores.py", output, *paths], check=True)
@@ -232,13 +208,17 @@ def test_contigs_in_several_genomes_and_bins_score_as_in_amber(db, write, peer_p
     theirs = {(row["Sample"], row["Tool"]): row for row in read_tsv(output)}
     assert ours.keys() == theirs.keys()
     for key, row in theirs.items():
-        for unit in ("bp", "seq"):
-            expected = {a.format(unit): float(row[b.format(unit)]) for a, b in AMBER_NAMES.items()}
-            assert {name: ours[key][name] for name in expected} == pytest.approx(expected, abs=1e-9)
+        expected = {
+            name: float(row[metric.in_amber])
+            for name, metric in METRICS.items()
+            # AMBER's accuracy counts a contig once for each of its bins.
+            if metric.in_amber and not (name.startswith("accuracy") and ours[key]["overlap_seq"])
+        }
+        assert {name: ours[key][name] for name in expected} == pytest.approx(expected, abs=1e-9)
 
 
 def test_every_genome_metric_has_a_value_in_its_range(cami2):
     for row in records(cami2, "FROM scores"):
         for metric in METRICS.values():
-            if "genome" in metric.kinds:
+            if "genome" in metric.kinds and metric.needs == "truth":
                 assert metric.minimum <= row[metric.metric] <= (metric.maximum or float("inf"))

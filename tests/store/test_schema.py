@@ -1,5 +1,4 @@
 import hashlib
-import re
 import subprocess
 import sys
 
@@ -7,8 +6,8 @@ import duckdb
 import pytest
 
 from binstore.metrics.catalog import METRICS
-from binstore.store.definition import FORMAT_VERSION
-from tests.support.basics import ROOT, rows
+from binstore.store import definition
+from tests.support.basics import rows
 
 KEYS = {
     "datasets": "dataset",
@@ -56,7 +55,7 @@ def test_scores_has_a_column_per_metric_with_its_definition(small):
         small, "SELECT column_name, comment FROM duckdb_columns() WHERE table_name = 'scores'"
     )
     declared = {m.metric: m.definition for m in METRICS.values() if m.kinds != ("taxon",)}
-    keys = ("dataset", "sample", "run", "scoring", "proven")
+    keys = ("dataset", "sample", "assembly", "run", "entry", "scoring", "proven")
     assert {name: text for name, text in comments if name not in keys} == declared
 
 
@@ -85,9 +84,13 @@ def test_duckdb_1_4_reads_every_view(demo, peer_python):
     assert b"('leaderboard', 11)" in old.stdout
 
 
-def test_the_schema_changes_only_with_the_format_version():
-    """Released files hold the schema as it was, and migrate only if the version has risen."""
-    texts = [path.read_text() for path in sorted((ROOT / "schema").rglob("*.sql"))]
-    statements = re.sub(r"(?m)^\s*--.*|\s+", "", "".join(texts)) + repr(METRICS)
-    digest = hashlib.sha256(statements.encode()).hexdigest()[:12]
-    assert (FORMAT_VERSION, digest) == (1, "fea3f52a7661")
+def test_the_tables_of_inputs_change_only_with_the_format_version(small):
+    """An older release must refuse a file with inputs that it would have no place for."""
+    with small.read() as session:
+        inputs = {
+            table: columns
+            for table, columns in definition.table_columns(session).items()
+            if not definition.is_derived(table, columns)
+        }
+    digest = hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
+    assert (definition.FORMAT_VERSION, digest) == (2, "")

@@ -6,6 +6,7 @@ from binstore.cli.leaderboards import print_leaderboard
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, with_store
 from binstore.demo.run import demo
+from binstore.ranking.selection import Selection
 from binstore.store import Store
 
 
@@ -22,7 +23,7 @@ from binstore.store import Store
 def command(store: Store, folder: Path, seed: int) -> None:
     """Simulate two small benchmarks, load them and write their page."""
     page = demo(store, folder, seed=seed)
-    print_leaderboard(store, "table", scoring="default")
+    print_leaderboard(store, Selection(scoring="default"))
     say(
         f"\nOpen {page} in a browser, or ask {store.path}:\n"
         '  binstore sql "SELECT run, avg(ari_bp) FROM scores GROUP BY run"\n'

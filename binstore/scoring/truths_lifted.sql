@@ -1,10 +1,11 @@
 -- The genome that each bin of a truth of $dataset counts as, at $rank or the truth's own rank.
 --
+-- Reads the view `ancestor`, and creates lifted_genome.
 -- A genome without a taxon at the rank stays a genome of its own. A label without one says nothing.
 
 CREATE OR REPLACE TEMP TABLE lifted_genome AS
 WITH placed AS (
-    SELECT truth.binning_id AS b, bin.bin_id, ancestor.taxon, coalesce(name, bin) AS name
+    SELECT truth.binning_id AS truth_id, bin.bin_id, ancestor.taxon, coalesce(name, bin) AS name
     FROM _store.named_binning AS truth
     JOIN _store.bin USING (binning_id)
     LEFT JOIN ancestor
@@ -15,13 +16,13 @@ WITH placed AS (
 
 named AS (
     SELECT
-        b, bin_id, taxon IS NOT NULL AS is_taxon,
+        truth_id, bin_id, taxon IS NOT NULL AS is_taxon,
         if(
-            is_taxon AND count(DISTINCT coalesce(taxon, '')) OVER (PARTITION BY b, name) > 1,
+            is_taxon AND count(DISTINCT coalesce(taxon, '')) OVER (PARTITION BY truth_id, name) > 1,
             name || ' (' || taxon || ')',
             name
         ) AS genome
     FROM placed
 )
 
-SELECT *, (dense_rank() OVER (PARTITION BY b ORDER BY genome))::INTEGER AS genome_id FROM named;
+SELECT *, (dense_rank() OVER (PARTITION BY truth_id ORDER BY genome))::INTEGER AS genome_id FROM named;

@@ -1,0 +1,76 @@
+"""The stored results that one leaderboard is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from binstore.metrics.arrays import NONE, Array, Columns, take
+from binstore.metrics.catalog import METRICS, RANKING_METRICS
+from binstore.metrics.kinds import KINDS
+from binstore.ranking.selection import Board, Selection
+from binstore.store import Record, Session
+
+
+@dataclass
+class Results:
+    """The attempts of a board's entries: a record for each run and sample that counts."""
+
+    attempts: list[Record]
+    columns: Columns
+    """Each metric, with a value for each attempt. NaN stands for none."""
+    samples: list[str]
+
+    @cached_property
+    def entries(self) -> list[str]:
+        return sorted({attempt["entry"] for attempt in self.attempts})
+
+    @cached_property
+    def grid(self) -> Array:
+        """The number of the attempt for each entry and sample, or NONE."""
+        rows, columns = (
+            {name: n for n, name in enumerate(x)} for x in (self.entries, self.samples)
+        )
+        grid = np.full((len(rows), len(columns)), NONE)
+        for n, attempt in enumerate(self.attempts):
+            grid[rows[attempt["entry"]], columns[attempt["sample"]]] = n
+        return grid
+
+    def has_status(self, status: str) -> Array:
+        """Mark, for each entry and sample, whether it is ok, empty, failed or missing."""
+        marks = np.array([attempt["status"] == status for attempt in self.attempts])
+        return take(marks, self.grid, status == "missing")
+
+    def values(self, metric: str) -> Array:
+        """Return a metric for each entry and sample, as it counts in a ranking."""
+        column = self.columns[metric]
+        if (value := METRICS[metric].when_nothing_to_find) is not None:
+            is_right = np.isnan(column) & (self.columns["dissimilarity"] == 0)
+            column = np.where(is_right, value, column)
+        return take(column, self.grid, np.nan)
+
+
+def load_results(session: Session, board: Board, selection: Selection) -> Results:
+    values = board._asdict() | {"needs": RANKING_METRICS[board.metric].needs}
+    attempts = [
+        attempt
+        for attempt in session.script_records(__package__, "attempts.sql", **values)
+        if selection.has_run(attempt) and selection.has_sample(attempt)
+    ]
+    ids = np.array([attempt["binning_id"] for attempt in attempts], dtype=int)
+    columns = _scores(session, board, ids, [*KINDS[board.kind].metrics, "proven"])
+    return Results(attempts, columns, sorted({attempt["sample"] for attempt in attempts}))
+
+
+def _scores(session: Session, board: Board, ids: Array, names: Sequence[str]) -> Columns:
+    stored = session.arrays(
+        f"""SELECT binning_id, {", ".join(f"{name}::DOUBLE AS {name}" for name in names)}
+        FROM _store.ranked_score
+        WHERE dataset = $dataset AND scoring = $scoring
+            AND taxon_rank IS NOT DISTINCT FROM $taxon_rank""",
+        **board._asdict(),
+    )
+    row_of = {binning_id: n for n, binning_id in enumerate(stored["binning_id"].tolist())}
+    rows = np.array([row_of.get(binning_id, NONE) for binning_id in ids.tolist()], dtype=int)
+    return {name: take(np.ma.filled(stored[name], np.nan), rows, np.nan) for name in names}

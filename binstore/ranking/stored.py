@@ -1,0 +1,62 @@
+"""Keeping the rankings by each dataset's default metric current."""
+
+from binstore.metrics.kinds import BY_ESTIMATES, KINDS
+from binstore.ranking.selection import Board, Selection
+from binstore.store import Record, Session
+
+
+def refresh_rankings(session: Session) -> None:
+    """Rank again wherever the runs or their scores are not those that were ranked."""
+    stale = session.script_records(__package__, "stale.sql")
+    for changed in stale:
+        for table in ("ranking", "run_difference"):
+            session.run(
+                f"DELETE FROM _store.{table} WHERE dataset = $dataset AND scoring = $scoring",
+                **changed,
+            )
+        if changed["basis"] is not None:
+            _store_boards(session, changed)
+    # Removing a dataset or a scoring takes its rankings along, so that none is left to be stale.
+    if stale or session.value(_OVERALL_IS_STALE):
+        from binstore.ranking import overall
+
+        ranked = session.records(f"SELECT {', '.join(overall.COLUMNS)} FROM leaderboard")
+        rows = [row | {"position": n} for n, row in enumerate(overall.rank_overall(ranked))]
+        session.run("DELETE FROM _store.overall_ranking")
+        session.insert("_store.overall_ranking", rows)
+
+
+_OVERALL_IS_STALE = """
+    SELECT true FROM (SELECT scoring, unnest(map_keys(dataset_scores)) AS dataset
+        FROM _store.overall_ranking)
+    ANTI JOIN _store.ranking USING (dataset, scoring) LIMIT 1"""
+
+
+def _store_boards(session: Session, changed: Record) -> None:
+    # These load numpy, which a command with nothing to rank should not wait for.
+    from binstore.ranking.board import rank_board
+    from binstore.ranking.pair_tests import pair_tests
+
+    kind = KINDS[changed["kind"]] if changed["has_truth"] else BY_ESTIMATES
+    depths = (
+        session.rows(
+            """SELECT rank, min(depth)
+        FROM _store.taxon_score JOIN _store.named_binning USING (binning_id)
+        WHERE dataset = $dataset AND scoring = $scoring GROUP BY rank""",
+            **changed,
+        )
+        if kind.bins_are_taxa
+        else []
+    )
+    rows: list[Record] = []
+    for taxon_rank, depth in depths or [(None, None)]:
+        names = {"dataset": changed["dataset"], "scoring": changed["scoring"]}
+        board = Board(**names, kind=kind.name, taxon_rank=taxon_rank, metric=kind.default_metric)
+        if placed := rank_board(session, board, Selection()):
+            hidden = {"depth": depth, "basis": changed["basis"]}
+            rows += [row | hidden | {"position": n} for n, row in enumerate(placed.rows)]
+            if tests := pair_tests(placed):
+                session.insert_arrays(
+                    "_store.run_difference", tests, **names, taxon_rank=taxon_rank
+                )
+    session.insert("_store.ranking", rows)
