@@ -13,7 +13,7 @@ import binstore
 from benchmarks.repeat_rich import repeat_rich_pair
 from binstore import BinstoreError
 from binstore.demo.plasmids import write_bins
-from tests.support.basics import ROOT, RUN, TRUTH, rows, snapshot, table
+from tests.support.basics import ROOT, RUN, TRUTH, members, rows, snapshot, table
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def test_runs_are_scored_against_a_truth_from_the_other_side(small, other):
         ({"truth": TRUTH.replace("\n", "\t5\n").replace("h\t5", "h\ttaxid")}, "or taxa there"),
         ({"contigs": "c1\t4000\nc2\t3000\n"}, "the contigs of sample 'd' lack 4"),
         ({"truth": TRUTH.replace("4000", "4001")}, "contig 'c1' has another length"),
-        ({"contigs": "k1\t500\n"}, "no contig is the same"),
+        ({"contigs": "k1\t500\n"}, "the contigs of sample 'd' lack 6"),
         ({"runs": "plasmid\tcontig\tcontig_len\np\tc1\t4000\n"}, "of kind plasmid there"),
     ],
 )
@@ -156,3 +156,46 @@ def test_the_workflow_gives_what_one_ingest_gives(db, write):
     db.compare()
     assert len([*Path().glob("binstore-workflow/shard-*.duckdb")]) == 2
     assert snapshot(binstore.connect("binstore-workflow/merged.duckdb")) == snapshot(db)
+
+
+@pytest.mark.parametrize("is_truth_ours", [False, True])
+def test_a_truth_from_the_other_side_keeps_comparisons_and_joins_pieces(
+    db, other, write, caplog, is_truth_ours
+):
+    with_truth, with_runs = (db, other) if is_truth_ours else (other, db)
+    with_truth.ingest("d", truth=write("truth.tsv", TRUTH))
+    lengths = "contig\tbin\tlength\n" + TRUTH.partition("\n")[2]
+    runs = [write("one.tsv", lengths), "two.tsv", write("concoct.csv", "c1.0,0\nc1.1,0\nc4,1\n")]
+    with_runs.ingest("d", runs)
+    with_runs.compare()
+    before = rows(with_runs, "SELECT ari_seq FROM comparisons WHERE run_a = 'one'")
+    db.merge(other.path)
+    assert rows(db, "SELECT ari_seq FROM comparisons WHERE run_a = 'one'") == before != []
+    assert members(db, "concoct") == {"0": ["c1"], "1": ["c4"]}
+    assert "two.tsv: 1 of 3 contigs are not in the truth" in caplog.text
+
+
+def test_assemblies_and_descriptions_merge_in_either_order(db, other, write, caplog):
+    write("truth.tsv", TRUTH)
+    write("one.tsv", RUN)
+    for side, assembly, column in [(db, "k51", "host"), (other, "k83", "depth")]:
+        side.ingest(
+            "d",
+            "one.tsv",
+            truth="truth.tsv",
+            assembly=assembly,
+            sample_info=write("samples.tsv", f"sample\t{column}\nd\t1\n"),
+            genome_info=write("genomes.tsv", f"genome\t{column}\nA\t1\n"),
+        )
+    reverse = binstore.connect(shutil.copy(other.path, "reverse.duckdb"))
+    reverse.merge(db.path)
+    assert db.merge(other.path) == 1
+    described = {"host": "1", "depth": "1"}
+    for merged in (db, reverse):
+        found = rows(merged, "SELECT assembly, metadata FROM _store.sample ORDER BY assembly")
+        assert found == [("k51", described), ("k83", described)]
+        assert rows(merged, "SELECT attributes FROM _store.genome_info") == [(described,)]
+
+    other.ingest("d", sample_info=write("samples.tsv", "sample\tdepth\nd\t2\n"))
+    db.merge(other.path)
+    assert "sample 'd' in dataset 'd' has another description" in caplog.text

@@ -173,12 +173,19 @@ def _no_longer_held(changes: Sequence[Change], stored: Sequence[StoredBinning]) 
     }
     if not arriving:
         return
+    # Format 1 did not record the names, but what it read from one file shares a fingerprint.
+    earlier = {
+        change.source: change.old.fingerprint
+        for change in changes
+        if change.old and change.old.options is None and not change.source.sample
+    }
     staying = {_key(change) for change in changes}
     by_file: dict[tuple[str | None, ...], list[StoredBinning]] = defaultdict(list)
     for old in stored:
         if _key(old) not in staying and old.fingerprint:
             by_file[old.source_path, old.fingerprint].append(old)
     for source, new in arriving.items():
-        for old in by_file.get((str(source.origin.absolute()), new.identity.fingerprint), []):
+        fingerprint = earlier.get(source, new.identity.fingerprint)
+        for old in by_file.get((str(source.origin.absolute()), fingerprint), []):
             if old.n_siblings > 1 or _is_same_content(old, new):
                 yield _of_stored("remove", "the file no longer holds it", old, source)

@@ -19,7 +19,7 @@ def count_comparisons(session: Session) -> int:
 
 
 def note_lost_comparisons(session: Session, n_before: int) -> None:
-    if n_before and (n_lost := n_before - count_comparisons(session)):
+    if n_before and (n_lost := n_before - count_comparisons(session)) > 0:
         lost = counted(n_lost, "comparison")
         note(f"dropped {lost} of runs or lengths that changed; `binstore compare` renews them")
 

@@ -6,10 +6,26 @@ FROM other._store.sample AS theirs
 JOIN sample_map ON old_id = sample_id
 WHERE is_new;
 
-UPDATE _store.sample AS ours SET metadata = map_concat(theirs.metadata, ours.metadata)
-FROM other._store.sample AS theirs
-WHERE (ours.dataset, ours.sample) = (theirs.dataset, theirs.sample)
-    AND ours.metadata != theirs.metadata;
+-- What is said about a sample holds for all its assemblies.
+CREATE OR REPLACE TEMP TABLE sample_info AS
+SELECT DISTINCT ON (dataset, sample)
+    dataset, sample, map_concat(theirs.metadata, ours.metadata) AS metadata
+FROM _store.sample AS ours
+JOIN other._store.sample AS theirs USING (dataset, sample)
+ORDER BY ours.sample_id;
+
+UPDATE _store.sample AS ours SET metadata = info.metadata
+FROM sample_info AS info
+WHERE (ours.dataset, ours.sample) = (info.dataset, info.sample) AND ours.metadata != info.metadata;
+
+UPDATE _store.genome_info AS ours
+SET genome_group = coalesce(ours.genome_group, theirs.genome_group),
+    attributes = map_concat(theirs.attributes, ours.attributes)
+FROM other._store.genome_info AS theirs
+WHERE (ours.dataset, ours.genome) = (theirs.dataset, theirs.genome);
+
+INSERT INTO _store.genome_info BY NAME
+FROM other._store.genome_info ANTI JOIN _store.genome_info USING (dataset, genome);
 
 INSERT INTO _store.contig BY NAME
 SELECT contig_pair.* EXCLUDE (our_id, our_length) REPLACE (new_id AS contig_id)
@@ -45,6 +61,15 @@ SET tool = coalesce(ours.tool, theirs.tool),
 FROM other._store.binning AS theirs
 JOIN binning_map ON old_id = theirs.binning_id
 WHERE ours.binning_id = new_id AND NOT is_new;
+
+UPDATE _store.binning AS ours
+SET has_memberships = true, failed = theirs.failed, is_joint = theirs.is_joint,
+    parent = theirs.parent, format = theirs.format, source_path = theirs.source_path,
+    source_sha256 = theirs.source_sha256, fingerprint = theirs.fingerprint,
+    options = theirs.options, had_reference = theirs.had_reference, n_siblings = theirs.n_siblings
+FROM other._store.binning AS theirs
+JOIN binning_map ON old_id = theirs.binning_id
+WHERE ours.binning_id = new_id AND brings_memberships;
 
 -- Where their search for a matching went further, make way for its result.
 CREATE OR REPLACE TEMP TABLE bettered AS

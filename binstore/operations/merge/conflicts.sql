@@ -1,18 +1,21 @@
 -- One sentence for each thing that the databases hold under one name, but not alike.
 
-WITH twin AS (FROM binning_map WHERE NOT is_new),
+CREATE OR REPLACE TEMP MACRO disagree(a, b) AS
+list_bool_or([a[name] != b[name] FOR name IN map_keys(a)]);
+
+WITH namesake AS (FROM binning_map WHERE is_comparable),
 
 rows_of_both AS (
-    SELECT twin.new_id AS binning_id, bin, taxon, contig_map.new_id AS contig_id, copies, -1 AS side
+    SELECT namesake.new_id AS binning_id, bin, taxon, contig_map.new_id AS contig_id, copies, -1 AS side
     FROM other._store.membership
     JOIN other._store.bin USING (binning_id, bin_id)
-    JOIN twin ON twin.old_id = binning_id
+    JOIN namesake ON namesake.old_id = binning_id
     JOIN contig_map ON contig_map.old_id = contig_id
     UNION ALL
     SELECT binning_id, bin, taxon, contig_id, copies, 1
     FROM _store.membership
     JOIN _store.bin USING (binning_id, bin_id)
-    JOIN twin ON twin.new_id = binning_id
+    JOIN namesake ON namesake.new_id = binning_id
 ),
 
 unequal AS (
@@ -33,27 +36,24 @@ FROM ((FROM earlier_scorings UNION ALL BY NAME FROM other.main.scorings) EXCEPT 
 
 UNION
 SELECT format(
-    '{} of sample ''{}'' in dataset ''{}'' has other contigs, bins or taxa there',
+    '{} of {} has other contigs, bins or taxa there',
     if(role = 'run', format('run ''{}''', run), 'the ' || replace(role, 'contigs', 'assembly')),
-    sample, dataset
+    place
 )
-FROM twin
+FROM namesake
 WHERE differs OR new_id IN (FROM unequal)
 
 UNION
-SELECT format(
-    'sample ''{}'' in dataset ''{}'' is another assembly there: {}', sample, dataset,
-    coalesce(
-        format('contig ''{}'' has another length', min(contig) FILTER (length != our_length)),
-        'no contig is the same'
-    )
-)
+SELECT format('{} is another assembly there: contig ''{}'' has another length', place, min(contig))
 FROM contig_pair
 JOIN sample_map ON new_id = sample_id
-WHERE NOT is_new
-GROUP BY sample_id, dataset, sample
-HAVING bool_or(length != our_length)
-    OR (count(our_id) = 0 AND sample_id IN (SELECT sample_id FROM _store.contig) AND dataset IN (
-        SELECT dataset FROM _store.dataset WHERE kind != 'plasmid'))
+WHERE length != our_length
+GROUP BY place
+
+UNION
+SELECT format('genome ''{}'' in dataset ''{}'' is described otherwise there', genome, dataset)
+FROM other._store.genome_info AS theirs
+JOIN _store.genome_info AS ours USING (dataset, genome)
+WHERE theirs.genome_group != ours.genome_group OR disagree(theirs.attributes, ours.attributes)
 
 ORDER BY ALL;

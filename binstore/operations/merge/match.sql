@@ -1,14 +1,20 @@
 -- Give each sample, contig and binning of `other` its key here: that of its namesake, or a new one.
+-- Creates sample_map, contig_pair, contig_map, binning_map, outdated and earlier_scorings.
 
 CREATE OR REPLACE TEMP TABLE sample_map AS
 SELECT
-    theirs.sample_id AS old_id, dataset, sample, ours.sample_id IS NULL AS is_new,
+    theirs.sample_id AS old_id, theirs.dataset, theirs.sample, ours.sample_id IS NULL AS is_new,
+    format('sample ''{}''', theirs.sample)
+    || coalesce(format(' (assembly ''{}'')', theirs.assembly), '')
+    || format(' in dataset ''{}''', theirs.dataset) AS place,
     coalesce(
         ours.sample_id,
         (SELECT coalesce(max(sample_id), 0) FROM _store.sample) + count_if(is_new) OVER so_far
     )::INTEGER AS new_id
 FROM other._store.sample AS theirs
-LEFT JOIN _store.sample AS ours USING (dataset, sample)
+LEFT JOIN _store.sample AS ours
+    ON ours.dataset = theirs.dataset AND ours.sample = theirs.sample
+    AND ours.assembly IS NOT DISTINCT FROM theirs.assembly
 WINDOW so_far AS (ORDER BY theirs.sample_id);
 
 CREATE OR REPLACE TEMP TABLE contig_pair AS
@@ -31,8 +37,11 @@ WHERE our_id IS NULL;
 
 CREATE OR REPLACE TEMP TABLE binning_map AS
 SELECT
-    theirs.binning_id AS old_id, sample_map.new_id AS sample_id, dataset, sample,
+    theirs.binning_id AS old_id, sample_map.new_id AS sample_id, dataset, place,
     theirs.role, theirs.run, ours.binning_id IS NULL AS is_new,
+    -- A run that is known only from reports agrees with any memberships.
+    theirs.has_memberships AND ours.has_memberships AS is_comparable,
+    theirs.has_memberships AND NOT ours.has_memberships AS brings_memberships,
     (theirs.failed, theirs.label_rank) IS DISTINCT FROM (ours.failed, ours.label_rank) AS differs,
     coalesce(
         ours.binning_id,
@@ -44,23 +53,26 @@ JOIN sample_map ON sample_map.old_id = theirs.sample_id
 LEFT JOIN _store.binning AS ours
     ON (ours.sample_id, ours.role, ours.run) = (sample_map.new_id, theirs.role, theirs.run);
 
--- Scores that lack what the other side knows: the truth, or a length.
+-- Scores that lack what the other side knows. Comparisons between runs need no truth.
 CREATE OR REPLACE TEMP TABLE outdated AS
 WITH gain AS (
-    SELECT sample_id, our_length IS NULL AS is_ours
+    SELECT sample_id, our_length IS NULL AS is_ours, 'length' AS lacks
     FROM contig_pair
     WHERE our_id IS NOT NULL AND (length IS NULL) != (our_length IS NULL)
     UNION
-    SELECT sample_id, true FROM binning_map WHERE is_new AND role = 'truth'
+    SELECT sample_id, true, 'truth' FROM binning_map WHERE is_new AND role = 'truth'
     UNION
-    SELECT sample_id, false
+    SELECT sample_id, false, 'truth'
     FROM _store.binning
     WHERE role = 'truth' AND binning_id NOT IN (SELECT new_id FROM binning_map)
 )
 
-SELECT binning_id AS new_id, is_ours FROM _store.binning JOIN gain USING (sample_id) WHERE is_ours
+SELECT binning_id AS new_id, is_ours, lacks
+FROM _store.binning JOIN gain USING (sample_id) WHERE is_ours
 UNION ALL
-SELECT new_id, is_ours FROM binning_map JOIN gain USING (sample_id) WHERE NOT is_ours;
+SELECT new_id, is_ours, lacks FROM binning_map JOIN gain USING (sample_id) WHERE NOT is_ours
+UNION ALL
+SELECT new_id, brings_memberships, 'memberships' FROM binning_map WHERE NOT is_new AND NOT is_comparable;
 
 CREATE OR REPLACE TEMP TABLE earlier_scorings AS FROM scorings;
 
