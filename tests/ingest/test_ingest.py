@@ -305,7 +305,9 @@ def test_a_vague_or_mistyped_removal_removes_nothing(small, names):
     assert runs(small) == [("d", "one")]
 
 
-@pytest.mark.parametrize("pattern", ["{sample}/metabat2.tsv", "{sample}_*.tsv", "{sample}/{sample}_*.tsv"])
+@pytest.mark.parametrize(
+    "pattern", ["{sample}/metabat2.tsv", "{sample}_*.tsv", "{sample}/{sample}_*.tsv"]
+)
 def test_a_sample_is_cut_from_a_label_only_where_the_pattern_has_it(db, write, pattern):
     for sample in "12a":
         name = pattern.replace("*", "metabat2")

@@ -1,0 +1,136 @@
+"""Samples with several assemblies, and binnings of several samples."""
+
+import pytest
+
+from binstore import BinstoreError
+from tests.support.basics import RUN, TRUTH, rows, table
+
+TRUE = [line.split() for line in TRUTH.splitlines()[1:]]
+BINNED = [line.split() for line in RUN.splitlines()[1:]]
+SAMPLES = ("S1", "S2", "S10")
+PLACES = """SELECT sample, assembly, run FROM _store.named_binning
+    WHERE role = 'run' ORDER BY ALL"""
+SCORES = "SELECT dataset, run, sample, n_bins, purity_bp, unlabelled_seq FROM scores ORDER BY ALL"
+
+
+def pooled(header, entries, separator="C", samples=SAMPLES):
+    return table(
+        header, [(s + separator + name, *rest) for name, *rest in entries for s in samples]
+    )
+
+
+def as_if_per_sample(dataset, *runs, samples=SAMPLES):
+    return [(dataset, run, sample, 2, 14 / 15, 0) for run in runs for sample in sorted(samples)]
+
+
+def test_each_assembly_has_its_own_contigs_truth_and_runs(db, write):
+    for place in ("s1/k51", "s1/k83", "s2/k83"):
+        write(f"{place}/truth.tsv", TRUTH.replace("000", "500") if "51" in place else TRUTH)
+        write(f"{place}/a.tsv", RUN)
+    db.ingest(
+        "d",
+        "{sample}/{assembly}/{run}.tsv",
+        truth="{sample}/{assembly}/truth.tsv",
+        sample_info=write("samples.tsv", "sample\tsite\ns1\tgut\n"),
+    )
+    write("one.tsv", RUN)
+    with pytest.raises(BinstoreError, match="which of the assemblies 'k51', 'k83' of sample 's1'"):
+        db.ingest("d", "one.tsv", sample="s1")
+    sheet = "run,sample,assembly,path\nsheet,s1,k51,one.tsv\nonly,s2,,one.tsv\nnew,s1,k21,one.tsv\n"
+    db.ingest("d", sheet=write("runs.csv", sheet))
+    joint = write("joint.tsv", pooled("contig bin", BINNED, samples=("s1", "s2")))
+    db.ingest("d", joint)
+    db.ingest("d", "picked={sample}/{assembly}/a.tsv", assembly="k51")
+    assert rows(db, PLACES) == [
+        ("s1", "k21", "new"),
+        *(("s1", "k51", run) for run in ("a", "picked", "sheet")),
+        *(("s1", "k83", run) for run in ("a", "joint")),
+        *(("s2", "k83", run) for run in ("a", "joint", "only")),
+    ]
+    described = "SELECT assembly FROM _store.sample WHERE metadata.site = 'gut' ORDER BY ALL"
+    assert rows(db, described) == [("k21",), ("k51",), ("k83",)]
+
+
+def test_prefixes_that_are_samples_split_a_binning_whatever_the_truth_has(db, write):
+    for sample in SAMPLES:
+        write(f"plain/{sample}.tsv", TRUTH)
+        write(f"prefixed/{sample}.tsv", pooled("contig genome length", TRUE, samples=[sample]))
+    lengths = {name: int(length) for name, _, length in TRUE}
+    for label in "xy":
+        names = [name for name, own in BINNED if own == label]
+        records = (f">{s}:{name}\n{'A' * lengths[name]}\n" for name in names for s in SAMPLES)
+        write(f"semibin/{label}.fa", "".join(records))
+    bare = "".join(f"{s}C{label}\t{s}C{name}\n" for name, label in BINNED for s in SAMPLES)
+    vamb = {"vamb": write("vamb.tsv", pooled("contig bin", BINNED)), "bare": write("b.tsv", bare)}
+    db.ingest("plain", vamb | {"semibin": "semibin"}, truth="plain/{sample}.tsv")
+    db.ingest("prefixed", vamb, truth="prefixed/{sample}.tsv")
+    assert rows(db, SCORES) == [
+        *as_if_per_sample("plain", "bare", "semibin", "vamb"),
+        *as_if_per_sample("prefixed", "bare", "vamb"),
+    ]
+    assert db.ingest("plain", vamb).unchanged == 6
+
+
+def test_a_pooled_truth_is_split_or_the_user_is_asked(db, write):
+    truth = write("truth.tsv", pooled("contig genome length", TRUE))
+    run = write("vamb.tsv", pooled("contig bin", BINNED))
+    with pytest.raises(BinstoreError, match=r"(?s)pool the samples 'S1', 'S10', 'S2'.*--split C"):
+        db.ingest("d", run, truth=truth)
+    assert db.ingest("d", run, truth=truth, split="none").added == 1
+
+    write("S2/own.tsv", pooled("contig bin", BINNED, samples=["S2"]))
+    db.ingest("d", [run, "{sample}/own.tsv"], truth=truth, split="C")
+    assert rows(db, SCORES) == [
+        *as_if_per_sample("d", "own", samples=["S2"]),
+        *as_if_per_sample("d", "vamb"),
+    ]
+
+
+def test_any_separator_splits_and_chosen_samples_pick(db, write):
+    samples = ("gut_1", "gut_2", "skin")
+    for sample in samples[:2]:
+        write(f"{sample}.tsv", TRUTH)
+    text = pooled("contig bin", BINNED, "_", samples)
+    db.ingest("d", truth="{sample}.tsv")
+    with pytest.raises(BinstoreError, match="add --split"):
+        db.ingest("d", write("run.tsv", text))
+    with pytest.raises(BinstoreError, match="its sample is 'skin'"):
+        db.ingest("d", "run.tsv", split="_")
+    with pytest.raises(BinstoreError, match=r"long\.tsv:317: the contig has no sample"):
+        db.ingest("d", write("long.tsv", text + text[11:] * 20 + "c1\tx\n"), split="_")
+    db.ingest("d", "run.tsv", split="_", sample=samples[:2])
+    assert rows(db, SCORES) == as_if_per_sample("d", "run", samples=samples[:2])
+
+
+def test_renaming_one_samples_prefix_leaves_out_the_other_samples(db, write):
+    run = write("vamb.tsv", pooled("contig bin", BINNED))
+    db.ingest("d", run, truth=write("truth.tsv", TRUTH), rename=("^S1C", ""))
+    assert rows(db, SCORES) == as_if_per_sample("d", "vamb", samples=["d"])
+
+
+def test_a_joint_runs_cost_counts_once(db, write):
+    run = write("vamb.tsv", pooled("contig bin", BINNED))
+    bench = write("bench.tsv", "s\th:m:s\tmax_rss\n90\t0:01:30\t500\n")
+    db.ingest("d", run, split="C", costs=f"vamb={bench}")
+    assert rows(db, "SELECT count(*), sum(wall_seconds), max(memory_mib) FROM runs") == [
+        (3, 90, 500)
+    ]
+
+
+def test_real_joint_binnings_go_to_the_assembly_that_all_their_samples_have(db, reference):
+    study = reference / "mini-study"
+    db.ingest("d", study / "runs/{sample}/{assembly}/{run}.tsv")
+    assert db.ingest("d", f"multi-{{run}}={study}/multi-sample/{{run}}.tsv").added == 12
+    joint = rows(
+        db,
+        """SELECT DISTINCT assembly, run, sample || 'C' || contig, bin
+        FROM _store.named_binning JOIN _store.bin USING (binning_id)
+        JOIN _store.membership USING (binning_id, bin_id) JOIN _store.contig USING (contig_id)
+        WHERE is_joint""",
+    )
+    written = [
+        ("k83", f"multi-{path.stem}", *line.split())
+        for path in study.glob("multi-sample/*.tsv")
+        for line in path.read_text().splitlines()[1:]
+    ]
+    assert sorted(joint) == sorted(written)
