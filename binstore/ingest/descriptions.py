@@ -7,7 +7,7 @@ from pathlib import Path
 from binstore.errors import BinstoreError, InputError, examples, gathering
 from binstore.formats.descriptions import read_genome_info, read_sample_info
 from binstore.log import note
-from binstore.scoring.taxon import known_genomes
+from binstore.scoring.truths import known_genomes
 from binstore.store import Session
 
 Rows = list[tuple[int, dict[str, str]]]

@@ -9,6 +9,7 @@ from binstore.ingest.check.mismatch import advice, likely_renaming
 from binstore.ingest.read.pending import PendingBinning
 from binstore.ingest.sources import Place
 from binstore.log import note
+from binstore.metrics.kinds import KINDS
 from binstore.store import Session
 
 _N_DIAGNOSED = 20
@@ -88,7 +89,7 @@ def _judge(
             cause,
             "Add --contigs with the assembly, or a column of lengths with all their digits.",
         )
-    is_plasmid, is_partial = misfit.kind == "plasmid", n < misfit.n_contigs
+    is_plasmid, is_partial = KINDS[misfit.kind].judges_unlabelled, n < misfit.n_contigs
     if misfit.authority != "contigs" and is_partial:
         if not is_plasmid:
             _note_unlabelled(session, misfit)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from binstore.errors import BinstoreError, require_known
 from binstore.ingest.read.pending import PendingBinning
 from binstore.ingest.sources import StoredBinning
-from binstore.metrics.catalog import KINDS
+from binstore.metrics.kinds import KINDS
 
 
 def settle_kind(
@@ -23,7 +23,7 @@ def settle_kind(
         raise BinstoreError(cause, "Choose another name with --dataset, or remove it first.")
     telling = [binning for binning in pending if binning.layout.format.kind]
     kind = str(present or asked or (telling[0].layout.format.kind if telling else "genome"))
-    require_known("kind", kind, KINDS)
+    require_known("kind", kind, [*KINDS])
     for binning in telling:
         if (known := binning.layout.format).kind != kind:
             raise binning.source.error(

@@ -13,6 +13,7 @@ from binstore.ingest.read.pending import PendingBinning
 from binstore.ingest.read.prefixes import SEPARATORS
 from binstore.ingest.read.spool import DETAILS, Spool
 from binstore.log import note
+from binstore.metrics.kinds import KINDS
 from binstore.store import Record, Session
 from binstore.store.removal import forget_scores
 from binstore.taxonomy.lineage import UNCLASSIFIED
@@ -47,7 +48,7 @@ def store_rows(
         errors += checks.conflicting_lengths(session, spool)
     ids = {"first": min(binnings), "last": max(binnings)}
     if session.script(__package__, "memberships.sql", **ids).fetchall():
-        session.script(__package__, "repeats.sql", count_copies=kind == "plasmid")
+        session.script(__package__, "repeats.sql", count_copies=KINDS[kind].counts_copies)
         errors += checks.repeated_contigs(session, binnings, kind)
     errors += checks.empty_references(session, changes, kind)
     session.run("DROP TABLE staged; DROP TABLE new_row")  # Scoring needs the memory.
@@ -93,7 +94,7 @@ def _prepare(
 
 
 def _unbinned(new: PendingBinning, kind: str) -> list[str]:
-    no_taxon = UNCLASSIFIED if kind == "taxon" and new.source.role == "run" else ()
+    no_taxon = UNCLASSIFIED if KINDS[kind].bins_are_taxa and new.source.role == "run" else ()
     asked = *new.options.unbinned, *new.options.unknown
     return [*new.layout.format.unbinned, *new.layout.unbinned, *asked, *no_taxon]
 
