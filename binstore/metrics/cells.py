@@ -10,6 +10,7 @@ from binstore.metrics.clustering import Contingency
 from binstore.metrics.repeats import Cell
 
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Placed = tuple[int, int, int]
 """A contig's bin in A, its bin in B, and its length."""
 
@@ -23,7 +24,7 @@ class Cells(NamedTuple):
     n_seq: Ints
 
     @classmethod
-    def count(cls, bins_a: Ints, bins_b: Ints, n_bp: Ints, n_seq: Ints | None = None) -> Self:
+    def summed(cls, bins_a: Ints, bins_b: Ints, n_bp: Ints, n_seq: Ints | None = None) -> Self:
         """Add up entries that have the same two bins. Without ``n_seq``, each is one contig."""
         width = int(bins_b.max(initial=0)) + 1
         slots = bins_a.astype(np.int64) * width + bins_b
@@ -40,37 +41,31 @@ class Cells(NamedTuple):
     @classmethod
     def of(cls, contigs: Iterable[Placed]) -> Self:
         """Count contigs that are given one by one."""
-        return cls.count(*np.array([*contigs], np.int64).reshape(-1, 3).T)
+        return cls.summed(*np.array([*contigs], np.int64).reshape(-1, 3).T)
 
     def plus(self, contigs: Iterable[Placed]) -> Self:
         """Return the cells with these contigs added."""
         if not (added := [(*contig, 1) for contig in contigs]):
             return self
-        return self.count(*np.hstack([self, np.transpose(added)]))
+        return self.summed(*np.hstack([np.array(self), np.array(added).T]))
 
     def bp_by_cell(self) -> dict[Cell, int]:
         cells = zip(self.bins_a.tolist(), self.bins_b.tolist(), strict=True)
         return dict(zip(cells, self.n_bp.tolist(), strict=True))
 
-    def minor(self) -> tuple[Ints, Ints]:
-        """Return for A and for B the positions of all cells but the largest of each bin.
+    def leading(self) -> tuple[Flags, Flags]:
+        """Tell for A and for B which cells are the largest of their bin. Ties go to the first."""
+        positions = np.arange(len(self.n_bp))
 
-        The first of equal cells counts as the largest. Larger cells are listed first, so that a sum
-        over them does not depend on how the bins are named.
-        """
-        n_cells = len(self.n_bp)
-        ranks = np.arange(n_cells)
-        if int(self.n_bp.max(initial=0)) * n_cells < 2**62:
-            order = np.sort(ranks - self.n_bp * n_cells) % n_cells  # Far faster than argsort.
-        else:
-            order = np.argsort(-self.n_bp, kind="stable")
+        def leading_in(bins: Ints) -> Flags:
+            n_bins = bins.max(initial=0) + 1
+            largest, first = np.zeros(n_bins, np.int64), np.full(n_bins, len(bins))
+            np.maximum.at(largest, bins, self.n_bp)
+            candidates = np.flatnonzero(self.n_bp == largest[bins])
+            np.minimum.at(first, bins[candidates], candidates)
+            return np.equal(first[bins], positions)
 
-        def minor_of(bins: Ints) -> Ints:
-            first = np.full(bins.max(initial=0) + 1, n_cells)
-            np.minimum.at(first, bins, ranks)
-            return order[first[bins] != ranks]
-
-        return minor_of(self.bins_a[order]), minor_of(self.bins_b[order])
+        return leading_in(self.bins_a), leading_in(self.bins_b)
 
     def contingency(self, sizes: Ints) -> Contingency:
         """Return the table with its margins, for ``n_bp`` or ``n_seq`` as the sizes."""

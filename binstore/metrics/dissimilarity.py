@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from math import fsum
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
-from binstore.metrics.cells import Cells
+import numpy as np
+
+from binstore.metrics.cells import Cells, Flags
 from binstore.metrics.matching import DEFAULT_BUDGET, MAX_BUDGET, Matching, match_repeats
 from binstore.metrics.repeats import Cell, Repeat
 
@@ -72,6 +75,37 @@ class Dissimilarity(Score):
     errors: tuple[Error, ...]
 
 
+class Parts(NamedTuple):
+    """What each two bins share once repeats are matched, and which parts lead their bins."""
+
+    cells: Cells
+    leads_a: Flags  # The others are split off their bin of A.
+    leads_b: Flags  # The others are joined to their bin of B.
+
+    @classmethod
+    def of(cls, overlap: Overlap, pairs: Sequence[Sequence[Cell]]) -> Self:
+        """Take, for each repeat, the pairs of bins in which its copies are matched."""
+        cells = overlap.cells.plus(
+            (*cell, repeat.length_bp)
+            for repeat, matched in zip(overlap.repeats, pairs, strict=True)
+            for cell in matched
+        )
+        return cls(cells, *cells.leading())
+
+    def splits_and_joins(self, alpha: float) -> tuple[float, float]:
+        # Sorted, so that the sums do not depend on how the bins are named.
+        split, joined = (np.sort(self.cells.n_bp[~leads]) for leads in (self.leads_a, self.leads_b))
+        return float((split ** float(alpha)).sum()), float((joined ** float(alpha)).sum())
+
+
+class Solution(NamedTuple):
+    """A score, and the matching behind it."""
+
+    score: Score
+    pairs: list[list[Cell]]  # For each repeat, the bins in which its copies are matched.
+    parts: Parts
+
+
 def dissimilarity(
     bins_a: Bins,
     bins_b: Bins,
@@ -111,29 +145,42 @@ def dissimilarity(
         fsum(len(c.bins_b) * c.length_bp**alpha for c in copies.values() if not c.bins_a),
         fsum(len(c.bins_a + c.bins_b) * c.length_bp**alpha for c in shared),
     )
-    score, matched = score_overlap(overlap, alpha, budget)
+    score, matched, parts = solve(overlap, alpha, budget)
     pairs.update(zip(repeats, matched, strict=True))
     names = sorted(bins_a), sorted(bins_b)
-    errors = _errors(copies, pairs, names, alpha, overlap.divisor)
+    errors = _errors(copies, pairs, parts, names, alpha, overlap.divisor)
     return Dissimilarity(**vars(score), errors=errors)
 
 
-def score_overlap(overlap: Overlap, alpha: float, budget: float) -> tuple[Score, list[list[Cell]]]:
-    """Return the score and, for each repeat, the pairs of bins in which its copies are matched."""
+def solve(overlap: Overlap, alpha: float, budget: float) -> Solution:
+    """Match the repeats as cheaply as the budget allows, and add up the costs."""
     if overlap.needs_search:
         matching = match_repeats(overlap.cells.bp_by_cell(), overlap.repeats, alpha, budget)
     else:
         matching = Matching([repeat.in_order() for repeat in overlap.repeats], 0.0, frozenset())
-    splits, joins = _splits_and_joins(overlap, matching.pairs, alpha)
+    parts = Parts.of(overlap, matching.pairs)
+    splits, joins = parts.splits_and_joins(alpha)
     excess = [(len(r.bins_a) - len(r.bins_b)) * r.length_bp**alpha for r in overlap.repeats]
     surplus_a = fsum(weight for weight in excess if weight > 0)
     surplus_b = fsum(-weight for weight in excess if weight < 0)
     extra, missing = overlap.only_a_weight + surplus_a, overlap.only_b_weight + surplus_b
     cost = fsum((splits, joins, extra, missing))
     gap = _gap(overlap, matching, alpha, splits + joins)
-    parts = (cost, splits, joins, extra, missing, surplus_a + surplus_b, cost - gap)
-    d, s, j, e, m, u, lower = (min(part / overlap.divisor, 1.0) for part in parts)
-    return Score(d, s, j, e, m, u, lower, proven=gap == 0), matching.pairs
+
+    def share(weight: float) -> float:
+        return min(weight / overlap.divisor, 1.0)
+
+    score = Score(
+        dissimilarity=share(cost),
+        splits=share(splits),
+        joins=share(joins),
+        extra=share(extra),
+        missing=share(missing),
+        surplus=share(surplus_a + surplus_b),
+        dissimilarity_lower=share(cost - gap),
+        proven=gap == 0,
+    )
+    return Solution(score, matching.pairs, parts)
 
 
 def placed_copies(contig: Repeat, pairs: Sequence[Cell]) -> list[tuple[int | None, int | None]]:
@@ -155,20 +202,8 @@ def _gap(overlap: Overlap, matching: Matching, alpha: float, cost: float) -> flo
         return min(matching.gap, cost)
     # Adding contigs never lowers the cost, so a bound without some repeats holds with them.
     searched = [[] if i in matching.unsearched else p for i, p in enumerate(matching.pairs)]
-    lower = sum(_splits_and_joins(overlap, searched, alpha)) - matching.gap
+    lower = sum(Parts.of(overlap, searched).splits_and_joins(alpha)) - matching.gap
     return max(cost - max(lower, 0.0), 0.0)
-
-
-def _splits_and_joins(
-    overlap: Overlap, pairs: Sequence[Sequence[Cell]], alpha: float
-) -> tuple[float, float]:
-    cells = overlap.cells.plus(
-        (*cell, repeat.length_bp)
-        for repeat, matched in zip(overlap.repeats, pairs, strict=True)
-        for cell in matched
-    )
-    splits, joins = (float((cells.n_bp[minor] ** float(alpha)).sum()) for minor in cells.minor())
-    return splits, joins
 
 
 def _copies(bins_a: Bins, bins_b: Bins, lengths: Mapping[str, int]) -> dict[str, Repeat]:
@@ -187,6 +222,7 @@ def _copies(bins_a: Bins, bins_b: Bins, lengths: Mapping[str, int]) -> dict[str,
 def _errors(
     copies: Mapping[str, Repeat],
     pairs: Mapping[str, Sequence[Cell]],
+    parts: Parts,
     names: tuple[Sequence[str], Sequence[str]],
     alpha: float,
     divisor: float,
@@ -202,11 +238,10 @@ def _errors(
                 errors.append(Error("extra", names[0][a], None, (name,), cost))
             elif b is not None:
                 errors.append(Error("missing", None, names[1][b], (name,), cost))
-    cells = Cells.of((*cell, copies[c].length_bp) for cell in contigs for c in contigs[cell])
-    sizes = list(cells.bp_by_cell().items())
-    kinds: tuple[Kind, Kind] = ("split", "join")
-    for kind, minor in zip(kinds, cells.minor(), strict=True):
-        for (a, b), size in (sizes[index] for index in sorted(minor)):
+    sizes = parts.cells.bp_by_cell().items()
+    kinds: dict[Kind, Flags] = {"split": parts.leads_a, "join": parts.leads_b}
+    for kind, leads in kinds.items():
+        for (a, b), size in compress(sizes, ~leads):
             cost = size**alpha / divisor
             errors.append(Error(kind, names[0][a], names[1][b], tuple(contigs[a, b]), cost))
     return tuple(sorted(errors, key=lambda error: -error.cost))

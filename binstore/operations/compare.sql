@@ -2,7 +2,7 @@
 
 WITH finished AS (
     SELECT dataset, sample_id, binning_id, run FROM _store.named_binning
-    WHERE role = 'run' AND NOT failed AND dataset = $dataset
+    WHERE role = 'run' AND NOT failed AND has_memberships AND dataset = $dataset
 ),
 
 stored AS (

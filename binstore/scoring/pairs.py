@@ -1,6 +1,5 @@
 """Comparing pairs of binnings, a run with its truth or with another run, and storing the result."""
 
-import json
 from collections.abc import Sequence
 from shlex import quote
 from typing import NamedTuple
@@ -29,9 +28,20 @@ def dissimilarity_scores(
     session: Session, pairs: Sequence[Pair], settings: Record
 ) -> dict[int, Record]:
     """Compare runs with their truths, store that, and return the scores of each run."""
+    # A comparison goes when its inputs change, so one that a user spent more work on still holds.
+    searched_longer = {
+        (row["binning_a"], row["binning_b"]): row
+        for row in session.records(
+            "FROM _store.comparison WHERE scoring = $scoring AND budget > $budget",
+            scoring=settings["scoring"],
+            budget=DEFAULT_BUDGET,
+        )
+    }
+    kept = [searched_longer[pair[:2]] for pair in pairs if pair[:2] in searched_longer]
+    others = [pair for pair in pairs if pair[:2] not in searched_longer]
     return {
         comparison["binning_a"]: {name: comparison[name] for name in SCORE_COLUMNS}
-        for comparison in store_comparisons(session, pairs, settings, DEFAULT_BUDGET)
+        for comparison in kept + store_comparisons(session, others, settings, DEFAULT_BUDGET)
     }
 
 
@@ -50,6 +60,7 @@ def store_comparisons(
     # These load numpy, which a command with nothing to compare should not wait for.
     from binstore.scoring.pairs_layout import laid_out
     from binstore.scoring.pairs_measure import count_pair, measure_all
+    from binstore.scoring.pairs_storing import store_all
 
     shared = {"scoring": settings["scoring"], "budget": budget}
     keys = (shared | {"binning_a": pair.run_id, "binning_b": pair.reference_id} for pair in pairs)
@@ -58,19 +69,11 @@ def store_comparisons(
         for key, layouts in zip(keys, laid_out(session, pairs, settings), strict=True)
     )
     n_cores = session.value("SELECT current_setting('threads')")
-    comparisons, copies = [], []
-    for comparison, own in measure_all(counts, settings["alpha"], budget, n_cores):
+    measured = measure_all(counts, settings["alpha"], budget, n_cores)
+    comparisons = []
+    for comparison in store_all(session, settings["scoring"], measured):
         comparisons.append(comparison)
-        copies += [(comparison["binning_a"], comparison["binning_b"], *copy) for copy in own]
         progress(f"comparing {settings['dataset']}: {len(comparisons):,} of {len(pairs):,} pairs")
-    session.script(
-        __package__,
-        "pairs_replace.sql",
-        pairs=json.dumps(pairs),
-        copies=json.dumps(copies),
-        **settings,
-    )
-    session.insert("_store.comparison", comparisons)
     _note_unproven(comparisons, settings, budget)
     return comparisons
 

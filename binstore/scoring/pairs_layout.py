@@ -40,7 +40,7 @@ class Layout(NamedTuple):
 
     def unmeasured(self) -> NDArray[np.bool_]:
         """Tell, for each contig of unknown length, whether it is binned."""
-        return self.bin_of[self.contigs.unmeasured] != _NONE
+        return np.not_equal(self.bin_of[self.contigs.unmeasured], _NONE)
 
 
 def overlap_of(a: Layout, b: Layout) -> tuple[Overlap, list[int]]:
@@ -63,7 +63,7 @@ def overlap_of(a: Layout, b: Layout) -> tuple[Overlap, list[int]]:
     repeats = [Repeat(int(lengths[at]), a.bins(at), b.bins(at)) for at in repeated]
     in_both[repeated] = False
     single = np.flatnonzero(in_both)
-    cells = Cells.count(a.bin_of[single], b.bin_of[single], lengths[single])
+    cells = Cells.summed(a.bin_of[single], b.bin_of[single], lengths[single])
     return Overlap(cells, repeats, *totals), ids[repeated].tolist()
 
 

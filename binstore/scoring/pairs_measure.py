@@ -4,8 +4,11 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from binstore.metrics import clustering
-from binstore.metrics.dissimilarity import Overlap, placed_copies, score_overlap
+from binstore.metrics.dissimilarity import Overlap, placed_copies, solve
 from binstore.scoring.pairs_layout import Layout, overlap_of
 from binstore.store import Record
 
@@ -25,10 +28,11 @@ class Counted(NamedTuple):
 
 
 class Measured(NamedTuple):
-    """A row of _store.comparison, and the (contig_id, bin_a, bin_b) of each copy of a repeat."""
+    """What is stored about a pair: a row of _store.comparison, and rows of two other tables."""
 
     comparison: Record
-    copies: list[tuple[int, int | None, int | None]]
+    repeat_copies: list[tuple[int, int | None, int | None]]  # contig_id, bin_a and bin_b
+    largest_parts: NDArray[np.int32]  # A row each for bin_a, bin_b, leads_a and leads_b.
 
 
 def count_pair(key: Record, a: Layout, b: Layout, *, with_agreement: bool) -> Counted:
@@ -88,13 +92,14 @@ def _measure_in_workers(
 
 
 def _measure(pair: Counted, alpha: float, budget: float) -> Measured:
-    score, matched = score_overlap(pair.overlap, alpha, budget)
+    score, matched, (cells, leads_a, leads_b) = solve(pair.overlap, alpha, budget)
     scores = vars(score) | {"divisor": pair.overlap.divisor}
     repeats = zip(pair.repeat_ids, pair.overlap.repeats, matched, strict=True)
     copies = [
         (contig_id, *bins)
-        for contig_id, repeat, cells in repeats
-        for bins in placed_copies(repeat, cells)
+        for contig_id, repeat, bin_pairs in repeats
+        for bins in placed_copies(repeat, bin_pairs)
     ]
+    parts = np.array([cells.bins_a, cells.bins_b, leads_a, leads_b], np.int32)
     known = scores if pair.has_lengths else dict.fromkeys(scores)
-    return Measured(pair.comparison | known, copies)
+    return Measured(pair.comparison | known, copies, parts.compress(leads_a | leads_b, axis=1))

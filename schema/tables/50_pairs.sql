@@ -28,3 +28,19 @@ CREATE TABLE _store.repeat_copy (
 COMMENT ON TABLE _store.repeat_copy IS 'One row per matched pair of copies, or unmatched copy, of a contig that both sides have and one repeats.';
 COMMENT ON COLUMN _store.repeat_copy.bin_a IS 'Number of the copy''s bin in binning_a; NULL if it has no match there.';
 COMMENT ON COLUMN _store.repeat_copy.bin_b IS 'Number of the copy''s bin in binning_b; NULL if it has no match there.';
+
+-- With this stored, a view can judge one contig without adding up all the others.
+CREATE TABLE _store.largest_part (
+    scoring VARCHAR NOT NULL,
+    binning_a INTEGER NOT NULL,
+    binning_b INTEGER NOT NULL,
+    bin_a INTEGER NOT NULL,
+    bin_b INTEGER NOT NULL,
+    leads_a BOOLEAN NOT NULL,
+    leads_b BOOLEAN NOT NULL
+);
+COMMENT ON TABLE _store.largest_part IS 'One row per two compared bins whose shared contigs are the largest part of either. Ties go to the first name.';
+COMMENT ON COLUMN _store.largest_part.bin_a IS 'Number of the bin in binning_a.';
+COMMENT ON COLUMN _store.largest_part.bin_b IS 'Number of the bin in binning_b.';
+COMMENT ON COLUMN _store.largest_part.leads_a IS 'It is the largest part of bin_a, and so no split.';
+COMMENT ON COLUMN _store.largest_part.leads_b IS 'It is the largest part of bin_b, and so no join.';

@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW contig_values AS
-SELECT dataset, sample, contig, variable, value
+SELECT dataset, sample, assembly, contig, variable, value
 FROM _store.contig_value
 JOIN _store.contig USING (contig_id)
 JOIN _store.sample USING (sample_id);

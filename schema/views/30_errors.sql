@@ -1,7 +1,9 @@
 CREATE OR REPLACE VIEW errors AS
-SELECT dataset, sample, run, other_run, scoring, error, bin, other_bin, contigs, size_bp, cost, proven
-FROM (SELECT *, unnest(errors) AS error FROM _store.matched_part)
-WHERE error IS NOT NULL;
+SELECT
+    dataset, sample, assembly, run, other_run, scoring, unnest(errors) AS error,
+    bin, other_bin, contigs, size_bp, cost, proven
+FROM _store.matched_part
+WHERE reason IS NOT NULL;
 
 COMMENT ON VIEW errors IS 'One row per error behind a dissimilarity, against the truth or another run. The costs of a pair add up to its dissimilarity.';
 COMMENT ON COLUMN errors.other_run IS 'The run that comes later by name, as in comparisons; NULL for the truth.';

@@ -1,9 +1,9 @@
 CREATE OR REPLACE VIEW disagreements AS
 SELECT
-    dataset, sample, run AS run_a, other_run AS run_b, scoring, contig,
-    bin AS bin_a, other_bin AS bin_b, string_agg(error, ', ' ORDER BY error DESC) AS reason
-FROM (SELECT *, unnest(contigs) AS contig FROM errors WHERE other_run IS NOT NULL)
-GROUP BY ALL;
+    dataset, sample, assembly, run AS run_a, other_run AS run_b, scoring, contig,
+    bin AS bin_a, other_bin AS bin_b, reason
+FROM _store.matched_contig
+WHERE other_run IS NOT NULL AND reason IS NOT NULL;
 
 COMMENT ON VIEW disagreements IS 'One row per contig and pair of bins on which two compared runs disagree.';
 COMMENT ON COLUMN disagreements.run_a IS 'The run that comes first by name.';
