@@ -1,4 +1,4 @@
-"""Results on standard output: as a table to read, or as a file to pipe."""
+"""Results on standard output: as a table to read or to publish, or as a file to pipe."""
 
 import shutil
 import sys
@@ -14,6 +14,7 @@ from binstore.sql.query import save
 from binstore.store import Session
 
 MAX_ROWS = 1000
+MARKUP_FORMATS = ("markdown", "latex")
 _GAP = "  "
 
 
@@ -23,6 +24,9 @@ def show(session: Session, result: duckdb.DuckDBPyRelation, output_format: str =
         print_table(result.columns, rows[:MAX_ROWS])
         if len(rows) > MAX_ROWS:
             say(f"These are the first {MAX_ROWS:,} rows. For all of them, add --format tsv.")
+        return
+    if output_format in MARKUP_FORMATS:
+        _print_markup(result.columns, result.fetchall(), output_format)
         return
     if output_format == "parquet" and sys.stdout.isatty():
         raise BinstoreError("Parquet is not for the terminal", "Add '> FILE.parquet'.")
@@ -39,18 +43,48 @@ def print_table(titles: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     for n, block in enumerate(_blocks(columns, width)):
         header, rule, *body = (_GAP.join(cells).rstrip() for cells in zip(*block, strict=True))
         lines = [click.style(header, bold=True), click.style(rule, dim=True), *body]
-        click.echo("\n" * bool(n) + "\n".join(lines))
+        click.echo("\n".join(["", *lines] if n else lines))
+
+
+def _print_markup(titles: Sequence[str], rows: Sequence[Sequence[object]], markup: str) -> None:
+    from binstore.display.markup import TABLE_MARKUPS, TextTable
+
+    columns = [[row[n] for row in rows] for n in range(len(titles))]
+    texts = [_texts(values, _needed_decimals(values)) for values in columns]
+    table = TextTable(
+        [*map(printable, titles)], [*zip(*texts, strict=True)], [*map(_is_numeric, columns)]
+    )
+    erase_progress()
+    click.echo(TABLE_MARKUPS[markup](table))
 
 
 def _aligned(title: str, values: Sequence[object]) -> list[str]:
-    # Keep the decimal points in line, unless that would show a small number as 0.
-    numbers = [abs(value) for value in values if isinstance(value, float) and value]
-    style = ",.1f" if numbers and min(numbers) >= 100 else ",.4f"
-    cells = [printable(title), *(printable(_text(value, style)) for value in values)]
+    cells = [printable(title), *_texts(values, _usual_decimals(values))]
     width = max(map(len, cells))
-    is_numeric = any(isinstance(value, int | float | Decimal) for value in values)
-    padded = [cell.rjust(width) if is_numeric else cell.ljust(width) for cell in cells]
+    pad = str.rjust if _is_numeric(values) else str.ljust
+    padded = [pad(cell, width) for cell in cells]
     return [padded[0], "-" * width, *padded[1:]]
+
+
+def _is_numeric(values: Sequence[object]) -> bool:
+    return any(isinstance(value, int | float | Decimal) for value in values)
+
+
+def _usual_decimals(values: Sequence[object]) -> int:
+    sizes = [abs(value) for value in values if isinstance(value, float) and value]
+    return 1 if sizes and min(sizes) >= 100 else 4
+
+
+def _needed_decimals(values: Sequence[object]) -> int:
+    """Follow a query that has rounded a column."""
+    numbers = [value for value in values if isinstance(value, float)]
+    enough = (n for n in range(1, 7) if numbers and all(round(x, n) == x for x in numbers))
+    return next(enough, _usual_decimals(values))
+
+
+def _texts(values: Sequence[object], decimals: int) -> list[str]:
+    """Keep the decimal points of a column in line, unless that would show a small number as 0."""
+    return [printable(_text(value, f",.{decimals}f")) for value in values]
 
 
 def _text(value: object, style: str) -> str:

@@ -2,7 +2,7 @@ import click
 
 from binstore.cli.messages import say
 from binstore.cli.options import named, with_store
-from binstore.cli.tables import print_table
+from binstore.cli.tables import MAX_ROWS, print_table
 from binstore.errors import counted
 from binstore.metrics.matching import DEFAULT_BUDGET
 from binstore.operations.compare import compare
@@ -10,14 +10,15 @@ from binstore.store import Record, Store
 
 _MEANS = """
 SELECT
-    dataset, run_a, run_b, count(*) AS samples, favg(COLUMNS('^dissimilarity$')),
+    dataset, assembly, run_a, run_b, count(*) AS samples, favg(COLUMNS('^dissimilarity$')),
     nullif(count(*) FILTER (NOT proven), 0) AS unproven,
     if(unproven > 0, favg(dissimilarity_lower), NULL) AS at_least,
     favg(COLUMNS(['splits', 'joins', 'extra', 'missing'])), favg(COLUMNS('^(ari|nmi)_'))
 FROM comparisons
 WHERE scoring = $scoring AND coalesce(dataset = $dataset, true)
-GROUP BY dataset, run_a, run_b
-ORDER BY dataset, run_a, run_b"""
+GROUP BY dataset, assembly, run_a, run_b
+ORDER BY dataset, assembly, run_a, run_b
+LIMIT $n_rows"""
 
 
 @click.command("compare")
@@ -44,10 +45,12 @@ def command(store: Store, dataset: str | None, scoring: str, budget: float) -> N
     """
     done = compare(store, dataset, scoring=scoring, budget=budget)
     with store.read() as session:
-        means = session.records(_MEANS, dataset=dataset, scoring=scoring)
+        means = session.records(_MEANS, dataset=dataset, scoring=scoring, n_rows=MAX_ROWS + 1)
     if means:
-        _print_filled_columns(means)
-    again = f", {done.searched_again:,} searched again" * bool(done.searched_again)
+        _print_filled_columns(means[:MAX_ROWS])
+    if len(means) > MAX_ROWS:
+        say(f"These are the first {MAX_ROWS:,} pairs. The view comparisons has all of them.")
+    again = f", {done.searched_again:,} searched again" if done.searched_again else ""
     why = "" if means else " (it takes two genome or plasmid runs of one sample)"
     say(f"{counted(done.added, 'new pair')} compared{again}{why}")
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from binstore.cli.options import FILE, with_store
-from binstore.cli.tables import show
+from binstore.cli.tables import MARKUP_FORMATS, show
 from binstore.sql.query import FILE_FORMATS, ask, explained
 from binstore.store import Store
 
@@ -14,7 +14,7 @@ from binstore.store import Store
 @click.option(
     "--format",
     "output_format",
-    type=click.Choice(["table", *FILE_FORMATS]),
+    type=click.Choice(["table", *MARKUP_FORMATS, *FILE_FORMATS]),
     default="table",
     show_default=True,
 )
@@ -26,7 +26,9 @@ def command(store: Store, query: str, output_format: str, allow: tuple[Path, ...
     \b
     binstore sql "SHOW TABLES"
     binstore sql "SELECT run, ari_bp, nmi_seq FROM scores ORDER BY ari_bp DESC"
-    binstore sql "SELECT run, ari(bin, genome, shared_bp) FROM contingency GROUP BY run"
+    binstore sql --format markdown "SELECT run, round(score, 3) AS score FROM leaderboard"
+    binstore sql "SELECT dataset, sample, assembly, run, scoring,
+        ari(bin, genome, shared_bp) AS ari FROM contingency GROUP BY ALL"
     """
     query = sys.stdin.read() if query == "-" else query
     with store.read(allow=allow) as session, explained():
