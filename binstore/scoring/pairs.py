@@ -71,6 +71,7 @@ def store_comparisons(
     n_cores = session.value("SELECT current_setting('threads')")
     measured = measure_all(counts, settings["alpha"], budget, n_cores)
     comparisons = []
+    progress(f"comparing {settings['dataset']}: {counted(len(pairs), 'pair')}")
     for comparison in store_all(session, settings["scoring"], measured):
         comparisons.append(comparison)
         progress(f"comparing {settings['dataset']}: {len(comparisons):,} of {len(pairs):,} pairs")

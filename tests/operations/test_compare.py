@@ -1,9 +1,13 @@
 import random
+import shutil
 
 from pytest import approx
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
+import binstore
+from binstore.demo.plasmids import write_benchmark
 from binstore.metrics.dissimilarity import dissimilarity
+from binstore.scoring import pairs_layout, pairs_storing
 from tests.support.basics import RUN, TRUTH, records, rows, table
 
 OTHER = "contig\tbin\nc1\tp\nc2\tp\nc3\tq\nc4\tr\nc5\tr\nc6\tr\n"
@@ -88,3 +92,42 @@ def test_comparisons_outlive_a_change_of_truth(small, write):
     assert rows(small, "FROM scores") != before[1]
     small.ingest("d", truth=write("truth.tsv", TRUTH.replace("4000", "4001")))
     assert rows(small, "FROM comparisons") == []
+
+
+def test_runs_of_different_assemblies_are_never_mixed(db, write):
+    # The contigs and bins have the same names in both assemblies.
+    for assembly, runs in {"k21": (RUN, OTHER), "k99": (RUN, RUN)}.items():
+        write(f"{assembly}/contigs.lengths", TRUTH)
+        for name, content in zip("ab", runs, strict=True):
+            write(f"{assembly}/{name}.tsv", content)
+    db.ingest("d", "{assembly}/{run}.tsv", contigs="{assembly}/contigs.lengths")
+    assert db.compare().added == 2
+    query = "SELECT assembly, dissimilarity > 0 FROM comparisons"
+    assert rows(db, query) == [("k21", True), ("k99", False)]
+    for view in ("errors", "disagreements"):
+        assert rows(db, f"SELECT DISTINCT assembly FROM {view}") == [("k21",)]
+    assert rows(db, "SELECT assembly, bins, unanimous FROM agreed_bins ORDER BY ALL") == [
+        ("k21", ["x", "p"], True),
+        ("k99", ["x", "x"], True),
+        ("k99", ["y", "y"], True),
+    ]
+
+
+def test_a_run_known_only_from_a_report_is_passed_over(small, write):
+    write("reports/unseen/quality_report.tsv", "Name\tCompleteness\tContamination\nx\t95\t1\n")
+    small.ingest("d", write("two.tsv", RUN), quality="reports/{run}/quality_report.tsv")
+    assert rows(small, "SELECT count(*) FROM runs") == [(3,)]
+    assert small.compare().added == 1
+    assert rows(small, "SELECT DISTINCT unanimous FROM agreed_bins") == [(True,)]
+
+
+def test_reading_and_storing_in_many_batches_changes_nothing(db, tmp_path, monkeypatch):
+    write_benchmark(tmp_path / "in", seed=1, n_isolates=3)
+    db.ingest("d", "in/{sample}/{run}_bins.tsv")
+    batched = binstore.connect(shutil.copy(db.path, "batched.duckdb"))
+    db.compare()
+    monkeypatch.setattr(pairs_layout, "MAX_ENTRIES", 1)
+    monkeypatch.setattr(pairs_storing, "_MAX_WAITING_ROWS", 40)
+    batched.compare()
+    for view in ("comparisons", "disagreements"):
+        assert rows(db, f"FROM {view} ORDER BY ALL") == rows(batched, f"FROM {view} ORDER BY ALL")

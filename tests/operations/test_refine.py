@@ -1,9 +1,12 @@
+from itertools import product
+
 import duckdb
 import numpy as np
 import pytest
 
 from binstore.errors import BinstoreError
-from binstore.metrics.mad import mad_filter
+from binstore.metrics.mad import in_order, mad_filter
+from binstore.operations.refine.history import History
 from tests.support.basics import records, rows, snapshot, table
 
 # Bin x holds genome A and one contig of B, which gives itself away by depth and GC content.
@@ -90,7 +93,7 @@ def test_every_sample_of_a_plasmid_run_is_refined_as_the_function_would(db, writ
         write(f"{sample}/truth.tsv", table("contig bin length", bins))
         write(f"{sample}/v.tsv", table("contig x", ((f"c{n}", x) for n, x in enumerate(row))))
     db.ingest("d", "{sample}/m.tsv", truth="{sample}/truth.tsv", kind="plasmid")
-    with pytest.raises(BinstoreError, match="has 2 samples"):
+    with pytest.raises(BinstoreError, match="for sample 's' or sample 't'"):
         db.refine("d", "m", "x", values="s/v.tsv")
     db.refine("d", "m", "x", values="{sample}/v.tsv", name="r")
     expected = {
@@ -141,3 +144,64 @@ def test_sql_flags_keep_their_places_and_skip_nulls(small):
     assert small.sql("SELECT mad_filter(gc) IS NULL AS undefined FROM contigs").undefined[0]
     with pytest.raises((BinstoreError, duckdb.Error), match="finite"):
         small.sql("SELECT mad_filter_of_list([1, 'inf'::DOUBLE])")
+
+
+def test_each_assembly_is_refined_by_its_own_values(db, write):
+    for assembly, stray in {"k21": "c0", "k99": "c3"}.items():
+        depths = {f"c{n}": 10 + n for n in range(5)} | {stray: 90}
+        write(f"{assembly}/m.tsv", table("contig bin", ((contig, "x") for contig in depths)))
+        write(f"{assembly}/v.tsv", table("contig depth", depths.items()))
+    db.ingest("d", "{assembly}/m.tsv")
+    with pytest.raises(BinstoreError, match="Add --assembly"):
+        db.refine("d", "m", "depth", values="k21/v.tsv")
+    with pytest.raises(BinstoreError, match="unknown assembly"):
+        db.refine("d", "m", "depth", assembly="k2")
+    db.refine("d", "m", "depth", values="{assembly}/v.tsv", name="both")
+    db.refine("d", "m", "depth", assembly="k99", name="one")
+    query = "SELECT run, assembly, string_agg(contig, '' ORDER BY contig) FROM memberships"
+    assert rows(db, f"{query} WHERE run != 'm' GROUP BY ALL ORDER BY ALL") == [
+        ("both", "k21", "c1c2c3c4"),
+        ("both", "k99", "c0c1c2c4"),
+        ("one", "k99", "c0c1c2c4"),
+    ]
+    for view in ("mad_rounds", "mad_histograms", "contig_values"):
+        assert rows(db, f"SELECT DISTINCT assembly FROM {view} ORDER BY 1") == [("k21",), ("k99",)]
+
+
+def test_a_refined_run_keeps_copies_odd_bin_names_and_gaps(db, write):
+    bins = [("0", "a", 100), ("0", "a", 100), ("0", "b", 110), ("-1x", "b", 110), ("1", "c", 50)]
+    write("s.tsv", table("plasmid contig contig_len", bins))
+    write("t.tsv", table("plasmid contig contig_len", []))
+    sheet = [("m", "s", "s.tsv", ""), ("m", "t", "t.tsv", ""), ("m", "u", "", "failed")]
+    db.ingest("d", sheet=write("runs.tsv", table("run sample path status", sheet)))
+    for _ in range(2):  # The second time finds the same bins stored.
+        assert db.refine("d", "m", "length", name="r") == ("r", 4, 0)
+    for query in ("sample, bin, contig, copies FROM memberships", "sample, status FROM runs"):
+        parent, child = (rows(db, f"SELECT {query} WHERE run = '{r}' ORDER BY ALL") for r in "mr")
+        assert parent == child
+    assert rows(db, "SELECT bin, size FROM mad_rounds") == [("0", 2), ("0", 2)]
+
+
+def test_a_refined_run_is_neither_overwritten_by_a_file_nor_left_with_a_false_parent(
+    mixed, write, cli
+):
+    mixed.refine("d", "m", name="clean")
+    with pytest.raises(BinstoreError, match="would replace run 'clean'"):
+        mixed.ingest("d", write("clean.tsv", "contig\tbin\na1\tx\n"))
+    write("m.tsv", "contig\tbin\na1\tx\na2\tx\n")
+    assert "refine again" in cli("ingest", "--dataset", "d", "m.tsv").stderr
+    assert rows(mixed, "SELECT parent FROM runs WHERE run = 'clean'") == [(None,)]
+
+
+def test_histograms_count_every_value_in_its_own_bar():
+    random = np.random.default_rng(0)
+    for size, decimals in product([2, 7, 50, 400], [0, 1, 6]):
+        values = np.sort(random.lognormal(2, 1, size).round(decimals))
+        result = mad_filter(values)
+        history = History(result.rounds, {})
+        history.add_histogram(len(result.rounds) - 1, in_order(values), values[~result.outliers])
+        _, lows, highs, n_before, n_after = zip(*history.bars, strict=True)
+        assert all(high <= low for high, low in zip(highs, lows[1:], strict=False))
+        edges = [-np.inf, *lows[1:], np.inf]
+        assert min(n_before) > 0 and list(n_before) == np.histogram(values, edges)[0].tolist()
+        assert list(n_after) == np.histogram(values[~result.outliers], edges)[0].tolist()

@@ -18,6 +18,7 @@ _COMPARED = (
 @named("dataset", "The dataset of the run.", required=True)
 @named("run", "The run whose bins to filter.", required=True)
 @named("sample", "Only this sample.")
+@click.option("--assembly", metavar="NAME", help="Only this assembly.")
 @click.option(
     "--by",
     default="coverage",
@@ -43,7 +44,7 @@ def command(store: Store, **options: Any) -> None:
     """Remove outliers from the bins of a run, and store the result as a new run.
 
     Outliers lie several median absolute deviations (MADs) from their bin's median. Paths take
-    {sample}.
+    {sample} and {assembly}.
 
     \b
     binstore refine --dataset gut --run metabat --by coverage
@@ -67,7 +68,7 @@ def _changes(store: Store, dataset: str, parent: str, run: str) -> list[tuple[ob
             FROM (
                 FROM scores
                 WHERE dataset = $dataset AND scoring = 'default' AND run IN ($parent, $run)
-                QUALIFY count(*) OVER (PARTITION BY sample) = 2
+                QUALIFY count(*) OVER (PARTITION BY sample, assembly) = 2
             )
             GROUP BY run ORDER BY run = $run""",
             dataset=dataset,

@@ -1,18 +1,20 @@
--- The contigs of the run $parent that have a value of $variable, and their bins.
+-- The binned contigs of the parents that have a value of $variable, bin by bin in rising order.
 
 WITH member AS (
-    FROM _store.membership JOIN _store.contig USING (contig_id) WHERE binning_id = $parent
+    FROM _store.membership
+    JOIN _store.contig USING (contig_id)
+    WHERE binning_id IN (SELECT unnest($parent_ids))
 ),
 
-loaded AS (
-    FROM _store.contig_value SEMI JOIN member USING (contig_id) WHERE variable = $variable
-)
+loaded AS (SELECT contig_id, value FROM _store.contig_value WHERE variable = $variable),
+
+has_loaded AS (SELECT DISTINCT binning_id FROM member SEMI JOIN loaded USING (contig_id))
 
 SELECT
-    bin_id, contig_id,
+    binning_id, bin_id, contig_id,
     CASE
         -- Loaded values replace the assembly's altogether, since the two may differ in scale.
-        WHEN EXISTS (FROM loaded) THEN value
+        WHEN binning_id IN (FROM has_loaded) THEN value
         WHEN $variable = 'coverage' THEN coverage
         WHEN $variable = 'gc' THEN gc
         WHEN $variable = 'length' THEN length
@@ -20,4 +22,4 @@ SELECT
 FROM member
 LEFT JOIN loaded USING (contig_id)
 WHERE x IS NOT NULL
-ORDER BY bin_id;
+ORDER BY binning_id, bin_id, x;

@@ -1,31 +1,25 @@
 """`binstore refine`: the MAD filter on each bin of a stored run, stored as a new run."""
 
-from collections.abc import Callable
-from datetime import UTC, datetime
+from collections.abc import Mapping, Sequence
 from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from binstore.errors import BinstoreError, InputError, counted, examples
+from binstore.errors import BinstoreError, counted
 from binstore.formats.delimited import column_name
-from binstore.log import note, progress
-from binstore.metrics.mad import Filtered, Floats, Rule, mad_filter
-from binstore.operations.refine.history import History, refuse_to_replace
-from binstore.operations.refine.values import read_values, store_values
+from binstore.ingest.load import load
+from binstore.ingest.sources import Source
+from binstore.log import note
+from binstore.metrics.mad import Indices, Rule
+from binstore.operations.refine.filtering import filter_bins
+from binstore.operations.refine.history import refuse_to_replace, store_histories
+from binstore.operations.refine.parents import Parent, find_parents
+from binstore.operations.refine.values import load_values, read_values
 from binstore.ranking.refresh import refresh
-from binstore.store import Record, Session, Store
-from binstore.store.removal import delete_binnings
-from binstore.store.side_files import remember
+from binstore.store import Session, Store
 
 TOOL = "binstore refine"
-_SOURCES = {
-    "coverage": "Ingest a depth table or a GFA graph with --contigs, or give --values.",
-    "gc": "Ingest the assembly with --contigs, or give --values.",
-    "degree": "Give a graph or the reads with --graph.",
-}
 
 
 class Refined(NamedTuple):
@@ -45,14 +39,23 @@ def refine(
     *,
     name: str | None = None,
     sample: str | None = None,
+    assembly: str | None = None,
     values: str | PathLike[str] | None = None,
     graph: str | PathLike[str] | None = None,
     cut: float = Rule.cut,
     tolerance: float = Rule.tolerance,
 ) -> Refined:
-    """Remove from each bin of a run the contigs that are outliers by a variable.
+    """Remove the outliers from each bin of a run, and store what is left as a new run.
 
-    The arguments are the options of ``binstore refine``. The parent run stays as it is.
+    Args:
+        by: The variable to filter on: coverage, gc, length, degree, or a column of ``values``.
+        name: The label of the new run. The default is ``{run}-mad-{by}``.
+        sample: Refine only this sample.
+        assembly: Refine only this assembly.
+        values: A table with a row per contig. The path may hold ``{sample}`` and ``{assembly}``.
+        graph: For degree, a graph or the reads to overlap. It takes the same placeholders.
+        cut: In the first round, contigs this many MADs from their bin's median are removed.
+        tolerance: Filtering stops once a bin's 3 sd / mean is at most 1 + tolerance.
     """
     rule, by = Rule(cut, tolerance), by.strip().lower()
     name = f"{run}-mad-{by}" if name is None else name
@@ -66,55 +69,19 @@ def refine(
             "--graph gives only degrees", "Use it with --by degree and no --values."
         )
     with store.write() as session:
-        parents = _parents(session, dataset, sample, run)
+        parents = find_parents(session, dataset, run, sample, assembly)
         refuse_to_replace(session, dataset, sample, name, TOOL)
-        if graph:
-            _load_values(session, parents, by, fspath(graph), partial(_degrees, store))
-        elif values:
-            _load_values(session, parents, by, fspath(values), partial(read_values, title=by))
-        counts = [_refine_sample(session, parent, name, by, rule) for parent in parents]
-        n_members, n_filtered, n_removed = map(sum, zip(*counts, strict=True))
-        if n_filtered < n_members:
-            note(f"{counted(n_members - n_filtered, 'contig')} without a {by} stayed in their bins")
+        if path := graph or values:
+            read = partial(_degrees, store) if graph else partial(read_values, title=by)
+            load_values(session, dataset, parents, by, fspath(path), read)
+        n_values, outliers, histories = filter_bins(session, parents, by, rule)
+        settings = {"mad_by": by, "mad_cut": str(rule.cut), "mad_tolerance": str(rule.tolerance)}
+        child_of = _store_children(session, dataset, parents, outliers, name, settings)
+        store_histories(session, {child_of[key]: own for key, own in histories.items()}, by)
+        if n_without := sum(parent.n_members for parent in parents) - n_values:
+            note(f"{counted(n_without, 'contig')} without a {by} stayed in their bins")
         refresh(session)
-    return Refined(name, n_filtered, n_removed)
-
-
-def _parents(session: Session, dataset: str, sample: str | None, run: str) -> list[Record]:
-    session.require(dataset=dataset, sample=sample, run=run)
-    parents = session.records(
-        """SELECT binning_id, dataset, sample_id, sample, count(contig_id) AS n_members
-        FROM _store.named_binning LEFT JOIN _store.membership USING (binning_id)
-        WHERE dataset = $dataset AND coalesce(sample = $sample, true)
-            AND (role, run) = ('run', $run)
-        GROUP BY ALL ORDER BY sample""",
-        dataset=dataset,
-        sample=sample,
-        run=run,
-    )
-    if not parents:
-        raise BinstoreError(f"sample {sample!r} has no run {run!r}", "See the view `runs`.")
-    return parents
-
-
-def _load_values(
-    session: Session,
-    parents: list[Record],
-    by: str,
-    pattern: str,
-    read: Callable[[Path], dict[str, float]],
-) -> None:
-    if len(parents) > 1 and "{sample}" not in pattern:
-        cause = f"the run has {len(parents):,} samples, and nothing says which one this file is for"
-        raise InputError(pattern, None, cause, "Add --sample, or put {sample} in the path.")
-    for parent in (parent for parent in parents if parent["n_members"]):
-        path = Path(pattern.replace("{sample}", parent["sample"]))
-        found = read(path)
-        remember(session, parent["dataset"], [path])
-        if not store_values(session, parent["sample_id"], by, [*found], [*found.values()]):
-            cause = f"it gives no contig of sample {parent['sample']!r} a {by}"
-            cause += f": it has {examples([*found])}" if found else ""
-            raise InputError(path, None, cause, "Check that it was made from that assembly.")
+    return Refined(name, n_values, len(outliers["contig_id"]))
 
 
 def _degrees(store: Store, path: Path) -> dict[str, float]:
@@ -123,61 +90,46 @@ def _degrees(store: Store, path: Path) -> dict[str, float]:
     return read_degrees(path, store)
 
 
-def _refine_sample(
-    session: Session, parent: Record, name: str, by: str, rule: Rule
-) -> tuple[int, int, int]:
-    """Return how many contigs the parent's bins hold, how many have a value, and how many left."""
-    progress(f"refining {parent['sample']}")
-    parent_id = parent["binning_id"]
-    members = session.script(__package__, "members.sql", parent=parent_id, variable=by).fetchnumpy()
-    values, bins, contigs = (np.asarray(members[key]) for key in ("x", "bin_id", "contig_id"))
-    if parent["n_members"] and not len(values):
-        fix = _SOURCES.get(
-            by, "Choose coverage, gc, length or degree, or give a table as --values."
-        )
-        raise BinstoreError(f"no binned contig of sample {parent['sample']!r} has a {by!r}", fix)
-    result = mad_filter(values, rule, bins.take)
-    leaving = zip(bins[result.outliers].tolist(), contigs[result.outliers].tolist(), strict=True)
-    outliers = [{"bin_id": bin_id, "contig_id": contig_id} for bin_id, contig_id in leaving]
-    session.stage("outlier", "bin_id INTEGER, contig_id INTEGER", outliers)
-    settings = {"mad_by": by, "mad_cut": str(rule.cut), "mad_tolerance": str(rule.tolerance)}
-    child_id = _store_child(session, parent, name, settings)
-    labels = dict(
-        session.rows("SELECT bin_id, bin FROM _store.bin WHERE binning_id = $id", id=parent_id)
+def _store_children(
+    session: Session,
+    dataset: str,
+    parents: Sequence[Parent],
+    outliers: Mapping[str, Indices],
+    name: str,
+    settings: Mapping[str, str],
+) -> dict[int, int]:
+    """Store each parent again without its outliers, and return the new keys by the parents'."""
+    session.connection.register("outlier", outliers)
+    session.script(__package__, "staying.sql", parent_ids=[p.binning_id for p in parents])
+    session.connection.unregister("outlier")
+    parent_of = {_as_source(parent, name, settings): parent for parent in parents}
+    changes = load(session, dataset, None, [*parent_of]).plan
+    child_of = {parent_of[change.source].binning_id: change.binning_id for change in changes}
+    # A bin's taxon holds for any part of it. Estimates of its quality do not, and stay behind.
+    session.run(
+        """UPDATE _store.bin AS child SET taxon = parent.taxon
+        FROM (SELECT unnest($parents) AS binning_id, unnest($children) AS child_id)
+        JOIN _store.bin AS parent USING (binning_id)
+        WHERE child.binning_id = child_id AND child.bin = parent.bin AND parent.taxon IS NOT NULL""",
+        parents=[*child_of],
+        children=[*child_of.values()],
     )
-    bin_of_round = [labels[bins[each.members[0]]] for each in result.rounds]
-    _history(result, values, bin_of_round).store(session, child_id, by)
-    return parent["n_members"], len(values), len(outliers)
+    return child_of
 
 
-def _store_child(session: Session, parent: Record, name: str, settings: dict[str, str]) -> int:
-    child_id: int = session.value("SELECT max(binning_id) + 1 FROM _store.binning")
-    earlier = session.column(
-        "SELECT binning_id FROM _store.binning WHERE (sample_id, role, run) = ($id, 'run', $name)",
-        id=parent["sample_id"],
-        name=name,
-    )
-    delete_binnings(session, earlier)
-    session.script(
-        __package__,
-        "copy.sql",
-        parent=parent["binning_id"],
-        child=child_id,
-        name=name,
-        keys=[*settings],
-        settings=[*settings.values()],
+def _as_source(parent: Parent, name: str, settings: Mapping[str, str]) -> Source:
+    rows = f"SELECT contig, bin, NULL AS length FROM staying WHERE parent_id = {parent.binning_id}"
+    return Source(
+        "run",
+        None,
+        sample=parent.sample,
+        assembly=parent.assembly,
+        run=name,
+        tool=parent.tool,
+        version=parent.version,
+        parameters={**parent.parameters, **settings},
+        parent=parent.run,
+        failed=parent.failed,
         format=TOOL,
-        now=datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+        query=rows,
     )
-    return child_id
-
-
-def _history(result: Filtered, values: Floats, bin_of_round: list[str]) -> History:
-    history = History(result.rounds, dict(enumerate(bin_of_round)))
-    last_round = {label: place for place, label in enumerate(bin_of_round)}
-    for label, first in zip(bin_of_round, result.rounds, strict=True):
-        if first.parent is None:
-            before = values[first.members]
-            after = before[~result.outliers[first.members]]
-            history.add_histogram(last_round[label], np.sort(before), after)
-    return history

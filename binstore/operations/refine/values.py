@@ -2,17 +2,52 @@
 
 import glob
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from binstore.errors import InputError
+from binstore.errors import InputError, examples
 from binstore.formats.catalog import CONTIG_NAMES
 from binstore.formats.delimited import column_name, read_records
+from binstore.ingest.discover.patterns import fill
+from binstore.operations.refine.parents import Parent
 from binstore.store import Session
 from binstore.store.session import literal
+from binstore.store.side_files import remember
 
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 MAX_VALUE = 1e100  # Keeps the squares of a standard deviation finite.
+
+
+def load_values(
+    session: Session,
+    dataset: str,
+    parents: Sequence[Parent],
+    variable: str,
+    pattern: str,
+    read: Callable[[Path], dict[str, float]],
+) -> None:
+    """Read and store the values of each parent's contigs, from a file of its own."""
+    for path, parent in _files(parents, pattern).items():
+        if not parent.n_members:
+            continue
+        found = read(path)
+        remember(session, dataset, [path])
+        if not store_values(session, parent.sample_id, variable, [*found], [*found.values()]):
+            cause = f"it gives no contig of {parent.place} a {variable}"
+            cause += f": it has {examples([*found])}" if found else ""
+            raise InputError(path, None, cause, "Check that it was made from that assembly.")
+
+
+def _files(parents: Sequence[Parent], pattern: str) -> dict[Path, Parent]:
+    """Refuse one file for two assemblies, whose contigs may well have the same names."""
+    files: dict[Path, Parent] = {}
+    for parent in parents:
+        path = Path(fill(pattern, {"sample": parent.sample, "assembly": parent.assembly or ""}))
+        if (other := files.setdefault(path, parent)) is not parent:
+            what = "assembly" if other.sample == parent.sample else "sample"
+            cause = f"nothing says whether this file is for {other.place} or {parent.place}"
+            raise InputError(pattern, None, cause, f"Add --{what}, or put {{{what}}} in the path.")
+    return files
 
 
 def read_values(path: Path, title: str) -> dict[str, float]:
