@@ -8,8 +8,7 @@ from binstore.metrics import formulas
 from binstore.metrics.arrays import Array, Columns
 from binstore.metrics.kinds import KINDS
 from binstore.metrics.matches import match
-from binstore.metrics.matching import DEFAULT_BUDGET
-from binstore.scoring.pairs import SCORE_COLUMNS, Pair, store_comparisons
+from binstore.scoring.pairs import score_dissimilarities
 from binstore.scoring.stored_matches import store_matches
 from binstore.store import Record, Session
 
@@ -40,7 +39,7 @@ def score_genomes(session: Session, settings: Record, *, has_truth: bool) -> Non
             "_store.score", scores | {"binning_id": run_ids}, scoring=settings["scoring"]
         )
     if kind.counts_copies and has_truth:
-        _add_dissimilarities(session, settings)
+        score_dissimilarities(session, settings)
 
 
 def _batches(session: Session) -> Iterator[Array]:
@@ -62,22 +61,3 @@ def _of_runs(session: Session, query: str, run_ids: Array, order: str = "") -> C
         last=int(run_ids[-1]),
     )
     return {"run": np.searchsorted(run_ids, table.pop("run_id"))} | table
-
-
-def _add_dissimilarities(session: Session, settings: Record) -> None:
-    """A comparison that outlived an upgrade is kept, since it may have had a larger budget."""
-    pairs = session.rows(
-        """SELECT run_id, truth_id, sample_id FROM scored_run
-        ANTI JOIN _store.comparison
-            ON (binning_a, binning_b) = (run_id, truth_id) AND scoring = $scoring
-        ORDER BY sample_id, run_id""",
-        **settings,
-    )
-    if pairs:
-        store_comparisons(session, [Pair(*ids) for ids in pairs], settings, DEFAULT_BUDGET)
-    session.run(
-        f"""UPDATE _store.score SET {", ".join(f"{name} = new.{name}" for name in SCORE_COLUMNS)}
-        FROM _store.comparison AS new JOIN scored_run ON (binning_a, binning_b) = (run_id, truth_id)
-        WHERE binning_id = run_id AND score.scoring = $scoring AND new.scoring = $scoring""",
-        **settings,
-    )

@@ -24,25 +24,35 @@ class Pair(NamedTuple):
     sample_id: int
 
 
-def dissimilarity_scores(
-    session: Session, pairs: Sequence[Pair], settings: Record
-) -> dict[int, Record]:
-    """Compare runs with their truths, store that, and return the scores of each run."""
-    # A comparison goes when its inputs change, so one that a user spent more work on still holds.
-    searched_longer = {
-        (row["binning_a"], row["binning_b"]): row
-        for row in session.records(
-            "FROM _store.comparison WHERE scoring = $scoring AND budget > $budget",
-            scoring=settings["scoring"],
-            budget=DEFAULT_BUDGET,
-        )
-    }
-    kept = [searched_longer[pair[:2]] for pair in pairs if pair[:2] in searched_longer]
-    others = [pair for pair in pairs if pair[:2] not in searched_longer]
-    return {
-        comparison["binning_a"]: {name: comparison[name] for name in SCORE_COLUMNS}
-        for comparison in kept + store_comparisons(session, others, settings, DEFAULT_BUDGET)
-    }
+def score_dissimilarities(session: Session, settings: Record) -> None:
+    """Add the dissimilarity from the truth to the stored scores that lack it.
+
+    A comparison that outlived an upgrade is kept, since it may have had a larger budget.
+    """
+    pairs = session.rows(
+        """SELECT binning_id, truth_id, sample_id
+        FROM (FROM _store.score WHERE scoring = $scoring)
+        JOIN _store.named_binning USING (binning_id)
+        ANTI JOIN (FROM _store.comparison WHERE scoring = $scoring)
+            ON binning_a = binning_id AND binning_b = truth_id
+        WHERE dataset = $dataset AND truth_id IS NOT NULL
+        ORDER BY sample_id, binning_id""",
+        **settings,
+    )
+    if pairs:
+        store_comparisons(session, [*map(Pair._make, pairs)], settings, DEFAULT_BUDGET)
+    copy_to_scores(session, settings["scoring"])
+
+
+def copy_to_scores(session: Session, scoring: str) -> None:
+    """Pass comparisons with a truth on to the scores that have none, or an unproven one."""
+    session.run(
+        f"""UPDATE _store.score SET {", ".join(f"{name} = new.{name}" for name in SCORE_COLUMNS)}
+        FROM _store.comparison AS new JOIN _store.binning AS truth ON truth.binning_id = binning_b
+        WHERE role = 'truth' AND score.proven IS NOT true AND score.binning_id = binning_a
+            AND score.scoring = $scoring AND new.scoring = $scoring""",
+        scoring=scoring,
+    )
 
 
 def store_comparisons(

@@ -110,4 +110,5 @@ def is_derived(table: str, columns: Iterable[str]) -> bool:
 
     Comparisons do not: which pairs have one, and with what budget, was the user's choice.
     """
-    return "scoring" in columns and table not in ("scoring", "comparison", "repeat_copy")
+    of_comparisons = ("comparison", "repeat_copy", "largest_part")
+    return "scoring" in columns and table not in ("scoring", *of_comparisons)

@@ -1,6 +1,6 @@
 CREATE OR REPLACE VIEW mad_histograms AS
 SELECT
-    dataset, sample, assembly, run, mad_bar.bin, variable,
+    dataset, sample, assembly, run, entry, mad_bar.bin, variable,
     bar_low, bar_high, n_before, n_after, cut_low, cut_high
 FROM _store.mad_bar
 JOIN _store.mad_round USING (binning_id, round)

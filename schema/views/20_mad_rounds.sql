@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW mad_rounds AS
-SELECT dataset, sample, assembly, run, mad_round.* EXCLUDE (binning_id)
+SELECT dataset, sample, assembly, run, entry, mad_round.* EXCLUDE (binning_id)
 FROM _store.mad_round
 JOIN _store.named_binning USING (binning_id)
 ORDER BY dataset, sample, assembly, run, round;

@@ -3,7 +3,8 @@ CREATE OR REPLACE VIEW _store.matched_contig AS
 -- early, and a filter on a name reaches the memberships.
 WITH pair AS NOT MATERIALIZED (
     SELECT
-        a.dataset, a.sample, a.assembly, a.run, CASE WHEN b.role = 'run' THEN b.run END AS other_run,
+        a.dataset, a.sample, a.assembly, a.run, a.entry,
+        CASE WHEN b.role = 'run' THEN b.run END AS other_run,
         scoring, binning_a, binning_b, alpha, min_length, divisor, proven
     FROM _store.comparison
     JOIN _store.named_binning AS a ON a.binning_id = binning_a
@@ -36,7 +37,7 @@ placed AS (
 )
 
 SELECT
-    dataset, sample, assembly, run, other_run, scoring, contig, length, copies,
+    dataset, sample, assembly, run, entry, other_run, scoring, contig, length, copies,
     a.bin, b.bin AS other_bin,
     CASE
         WHEN bin_b IS NULL THEN 'extra'

@@ -12,7 +12,7 @@ WITH part AS (
 )
 
 SELECT
-    dataset, sample, assembly, run, other_run, scoring, reason,
+    dataset, sample, assembly, run, entry, other_run, scoring, reason,
     coalesce(string_split(reason, ', '), []) AS errors, bin, other_bin,
     list_sort(contigs) AS contigs,
     CASE WHEN divisor IS NOT NULL THEN size END AS size_bp,

@@ -1,6 +1,6 @@
 CREATE OR REPLACE VIEW errors AS
 SELECT
-    dataset, sample, assembly, run, other_run, scoring, unnest(errors) AS error,
+    dataset, sample, assembly, run, entry, other_run, scoring, unnest(errors) AS error,
     bin, other_bin, contigs, size_bp, cost, proven
 FROM _store.matched_part
 WHERE reason IS NOT NULL;

@@ -6,6 +6,8 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import binstore
 from binstore.demo.plasmids import write_benchmark
+from binstore.ingest.load import load
+from binstore.ingest.sources import Source
 from binstore.metrics.dissimilarity import dissimilarity
 from binstore.scoring import pairs_layout, pairs_storing
 from tests.support.basics import RUN, TRUTH, records, rows, table
@@ -114,8 +116,9 @@ def test_runs_of_different_assemblies_are_never_mixed(db, write):
 
 
 def test_a_run_known_only_from_a_report_is_passed_over(small, write):
-    write("reports/unseen/quality_report.tsv", "Name\tCompleteness\tContamination\nx\t95\t1\n")
-    small.ingest("d", write("two.tsv", RUN), quality="reports/{run}/quality_report.tsv")
+    small.ingest("d", write("two.tsv", RUN))
+    with small.write() as session:
+        load(session, "d", None, [Source("run", None, run="unseen", has_memberships=False)])
     assert rows(small, "SELECT count(*) FROM runs") == [(3,)]
     assert small.compare().added == 1
     assert rows(small, "SELECT DISTINCT unanimous FROM agreed_bins") == [(True,)]

@@ -5,7 +5,7 @@ from binstore.cli.options import named, with_store
 from binstore.cli.tables import MAX_ROWS, print_table
 from binstore.errors import counted
 from binstore.metrics.matching import DEFAULT_BUDGET
-from binstore.operations.compare import compare
+from binstore.operations.compare import compare_runs
 from binstore.store import Record, Store
 
 _MEANS = """
@@ -43,8 +43,8 @@ def command(store: Store, dataset: str | None, scoring: str, budget: float) -> N
     binstore compare
     binstore sql "FROM disagreements WHERE sample = 'S1' AND run_a = 'gplas' AND run_b = 'mob'"
     """
-    done = compare(store, dataset, scoring=scoring, budget=budget)
-    with store.read() as session:
+    with store.write() as session:
+        done = compare_runs(session, dataset, scoring, budget)
         means = session.records(_MEANS, dataset=dataset, scoring=scoring, n_rows=MAX_ROWS + 1)
     if means:
         _print_filled_columns(means[:MAX_ROWS])

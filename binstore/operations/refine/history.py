@@ -23,7 +23,9 @@ class History:
     bin_of_round: dict[int, str]
     bars: list[tuple[int, float, float, int, int]] = field(default_factory=list)
 
-    def add_histogram(self, place: int, sorted_before: Ordered, after: list[float] | Floats) -> None:
+    def add_histogram(
+        self, place: int, sorted_before: Ordered, after: list[float] | Floats
+    ) -> None:
         """Count a bin's values, in bars around the cut of its round at the given place."""
         low, width, n_bars = _bar_layout(sorted_before, self.rounds[place].limits)
         sorted_after = sorted(after) if isinstance(after, list) else in_order(after)
@@ -74,7 +76,7 @@ def _columns(
     names: Sequence[str], rows: Sequence[tuple[object, ...]], kind: type
 ) -> dict[str, Floats]:
     """Turn rows into arrays, which DuckDB reads in place. None becomes NaN, and then NULL."""
-    table = np.array(rows, kind).reshape(-1, len(names))
+    table: Floats = np.array(rows, kind).reshape(-1, len(names))
     return dict(zip(names, np.ascontiguousarray(table.T), strict=True))
 
 

@@ -110,7 +110,8 @@ def _store_children(
         """UPDATE _store.bin AS child SET taxon = parent.taxon
         FROM (SELECT unnest($parents) AS binning_id, unnest($children) AS child_id)
         JOIN _store.bin AS parent USING (binning_id)
-        WHERE child.binning_id = child_id AND child.bin = parent.bin AND parent.taxon IS NOT NULL""",
+        WHERE child.binning_id = child_id AND child.bin = parent.bin
+            AND parent.taxon IS NOT NULL""",
         parents=[*child_of],
         children=[*child_of.values()],
     )
