@@ -12,7 +12,7 @@ SELECT
     scoring, binning_id, bin, program AS estimator, estimated_completeness, estimated_contamination,
     CASE
         WHEN estimated_completeness IS NULL OR estimated_contamination IS NULL THEN NULL
-        WHEN require_gunc AND gunc.gunc_pass IS NOT TRUE THEN 'low'
+        WHEN is_unbinned OR (require_gunc AND gunc.gunc_pass IS NOT TRUE) THEN 'low'
         WHEN estimated_completeness > high.completeness_over
             AND estimated_contamination < high.contamination_under THEN 'high'
         WHEN estimated_completeness > medium.completeness_over

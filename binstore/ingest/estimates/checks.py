@@ -1,0 +1,82 @@
+"""Checking that stored reports are about the bins of their runs, whichever came first."""
+
+from collections.abc import Sequence
+
+from binstore.errors import BinstoreError, InputError, counted
+from binstore.ingest.estimates.rows import plain_name
+from binstore.log import note
+from binstore.store import Record, Session
+
+_SAME_BINS = (
+    "Check that the report was made from this run's bins. "
+    "If the run was binned again, give its new report in the same command."
+)
+_NOTES_SHOWN = 5
+
+
+def check_reports(
+    session: Session, changed: Sequence[int], dataset: str | None = None
+) -> list[BinstoreError]:
+    """Spell the bins of the changed runs' reports as the runs do, and return what does not fit.
+
+    Sizes are compared in the whole dataset, since any file may have brought the contigs' lengths.
+    """
+    session.stage("changed_run", "binning_id INTEGER", [{"binning_id": key} for key in changed])
+    if not session.script(__package__, "checked.sql", dataset=dataset).fetchall():
+        return []
+    session.run(f"CREATE OR REPLACE TEMP MACRO plain_name(name) AS {plain_name('name')}")
+    session.script(__package__, "link.sql")
+    errors: list[BinstoreError] = []
+    notes = []
+    for fit in session.records("FROM report_fit ORDER BY source_path, run, sample, program"):
+        if cause := _misfit(fit):
+            errors.append(
+                InputError(fit["source_path"] or "a stored report", None, cause, _SAME_BINS)
+            )
+        elif fit["is_changed"]:
+            notes += [f"{fit['source_path']}: {remark}" for remark in _remarks(fit)]
+    notes = [*dict.fromkeys(notes)]
+    for text in notes[:_NOTES_SHOWN]:
+        note(text)
+    if len(notes) > _NOTES_SHOWN:
+        note(f"... and {len(notes) - _NOTES_SHOWN:,} more such notes about reports")
+    return [*{str(error): error for error in errors}.values()]
+
+
+def _misfit(fit: Record) -> str | None:
+    run = f"run {fit['run']!r} of sample {fit['sample']!r}"
+    if fit["n_unknown"] and not fit["n_known"]:
+        own = f"has bins such as {fit['lacking']!r}" if fit["lacking"] else "has no bin"
+        return f"this reports on bins such as {fit['unknown']!r}, but {run} {own}"
+    if bin := fit["mismatch"]:
+        return (
+            f"the bin {bin['bin']!r} has {_size(bin['reported_seq'], bin['reported_bp'])} here, "
+            f"but {_size(bin['size_seq'], bin['size_bp'])} in {run}"
+        )
+    return None
+
+
+def _size(n_contigs: int | None, n_bp: int | None) -> str:
+    parts = [n_contigs is not None and counted(n_contigs, "contig"), n_bp and f"{n_bp:,} bp"]
+    return " and ".join(part for part in parts if part)
+
+
+def _remarks(fit: Record) -> list[str]:
+    remarks = []
+    if fit["n_unknown"]:
+        remarks.append(
+            f"run {fit['run']!r} lacks {counted(fit['n_unknown'], 'bin')} of this report, "
+            f"such as {fit['unknown']!r}"
+        )
+    # GTDB-Tk and dRep are seldom given more than the good bins.
+    if fit["n_lacking"] and fit["program"] not in ("gtdbtk", "drep"):
+        remarks.append(
+            f"no row for {counted(fit['n_lacking'], 'bin')} of run {fit['run']!r}, "
+            f"such as {fit['lacking']!r}. A bin without one is no good MAG."
+        )
+    if fit["resized"]:
+        remarks.append(
+            f"the size of {fit['resized']!r} differs a little from that in run {fit['run']!r}, "
+            "as after polishing"
+        )
+    return remarks

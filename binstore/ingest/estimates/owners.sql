@@ -1,0 +1,96 @@
+-- Fill in the run, sample and assembly of the rows in `open_row`, whose files are in `open_file`.
+-- Then number the parts of each file in `file_part`, and give each row its part in `row_part`.
+
+UPDATE open_row SET run = run_in_path
+FROM open_file
+WHERE open_row.file = open_file.file AND open_row.run IS NULL AND run_in_path IS NOT NULL;
+
+-- A stored bin of the same name, unless any name of the file would fit several runs. The names of
+-- one run without memberships prove little, so there a name in the path counts for more.
+CREATE OR REPLACE TEMP TABLE namesake AS
+WITH stored AS (
+    SELECT binning_id, plain_name(bin) AS bin FROM _store.bin
+    UNION
+    SELECT binning_id, plain_name(bin) FROM _store.bin_estimate
+),
+
+candidate AS (
+    SELECT row_id, file, known.run, known.sample, known.assembly,
+        has_memberships OR open_row.run IS NOT NULL OR NOT has_name AS is_telling
+    FROM open_row
+    JOIN open_file USING (file)
+    JOIN stored USING (bin)
+    JOIN _store.named_binning AS known USING (binning_id)
+    WHERE dataset = $dataset AND role = 'run' AND NOT names_another_run
+        AND coalesce(open_row.run, known.run) = known.run
+        AND coalesce(open_row.sample, known.sample) = known.sample
+        AND coalesce(open_row.assembly = known.assembly, true)
+)
+
+FROM candidate
+SEMI JOIN (
+    SELECT file FROM candidate
+    GROUP BY file
+    HAVING count(*) = count(DISTINCT row_id) AND (bool_or(is_telling) OR count(DISTINCT run) > 1)
+) USING (file);
+
+UPDATE open_row SET run = namesake.run, sample = namesake.sample, assembly = namesake.assembly
+FROM namesake
+WHERE open_row.row_id = namesake.row_id;
+
+-- The names that nf-core/mag gives. The refined bins of all binners are DAS Tool's.
+UPDATE open_row
+SET run = CASE WHEN regexp_matches(told.binner, 'Refined$|^DASTool') THEN 'DASTool' ELSE told.binner END,
+    sample = coalesce(open_row.sample, told.sample),
+    assembly = coalesce(open_row.assembly, told.assembler)
+FROM (
+    SELECT row_id, unnest(regexp_extract(bin, $nf_core, ['assembler', 'binner', 'sample']))
+    FROM open_row
+    WHERE run IS NULL AND regexp_matches(bin, $nf_core)
+) AS told
+WHERE open_row.row_id = told.row_id;
+
+-- A run or a binner in every name. A refiner's report has them too, but its path then names it.
+UPDATE open_row SET run = word
+FROM (
+    SELECT row_id, file, nullif(regexp_extract(bin, $run_word, 1), '') AS word
+    FROM open_row JOIN open_file USING (file)
+    WHERE open_row.run IS NULL AND NOT names_a_refiner
+    WINDOW per_file AS (PARTITION BY file)
+    QUALIFY bool_and(word IS NOT NULL) OVER per_file
+        -- If the bins all tell the same, a name in the path tells more.
+        AND (NOT has_name OR min(word) OVER per_file != max(word) OVER per_file)
+) AS told
+WHERE open_row.row_id = told.row_id;
+
+-- A stored sample in every name. Each name ends in a number, which is not the sample.
+UPDATE open_row SET sample = word
+FROM (
+    SELECT row_id, file, nullif(regexp_extract(regexp_replace(bin, '[._-]\d+$', ''), $sample_word, 1), '') AS word
+    FROM open_row
+    WHERE sample IS NULL
+    QUALIFY bool_and(word IS NOT NULL) OVER (PARTITION BY file)
+) AS told
+WHERE open_row.row_id = told.row_id;
+
+-- Other bins go with the rest of their file, if that is about one run.
+UPDATE open_row SET run = lone.run, sample = lone.sample, assembly = lone.assembly
+FROM (
+    FROM (SELECT DISTINCT file, run, sample, assembly FROM namesake)
+    QUALIFY count(*) OVER (PARTITION BY file) = 1
+) AS lone
+WHERE open_row.file = lone.file AND (open_row.run IS NULL OR open_row.sample IS NULL)
+    AND coalesce(open_row.run, lone.run) = lone.run
+    AND coalesce(open_row.sample, lone.sample) = lone.sample;
+
+CREATE OR REPLACE TEMP TABLE file_part AS
+SELECT file, row_number() OVER (ORDER BY file, run, sample, assembly) AS part, run, sample, assembly
+FROM (SELECT DISTINCT file, run, sample, assembly FROM open_row);
+
+INSERT INTO row_part
+SELECT row_id, part
+FROM open_row AS own
+JOIN file_part ON own.file = file_part.file
+    AND own.run IS NOT DISTINCT FROM file_part.run
+    AND own.sample IS NOT DISTINCT FROM file_part.sample
+    AND own.assembly IS NOT DISTINCT FROM file_part.assembly;
