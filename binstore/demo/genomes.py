@@ -1,13 +1,14 @@
 """A simulated metagenome benchmark: related strains, uneven depth, and binners with habits."""
 
 import random
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import log
 from pathlib import Path
 from typing import NamedTuple
 
 _SAMPLES = {f"gut-{n}": "infant" if n <= 3 else "adult" for n in range(1, 7)}
-_GENERA = "Alistipes Bacteroides Blautia Collinsella Dorea Prevotella Roseburia Veillonella".split()  # noqa: SIM905
+GENERA = "Alistipes Bacteroides Blautia Collinsella Dorea Prevotella Roseburia Veillonella".split()  # noqa: SIM905
 
 
 class Genome(NamedTuple):
@@ -37,7 +38,7 @@ class Binner(NamedTuple):
     samples_used: int | None = None
 
 
-_BINNERS = {
+BINNERS = {
     "tetrabin": Binner("TetraBin", "2.1", 2500, 0.85, 0.15, 0.02, 4, 900),
     "covclust": Binner("CovClust", "1.4", 1000, 0.45, 0.20, 0.12, 25, 3500),
     "markerseed": Binner("MarkerSeed", "3.0", 1500, 0.60, 0.05, 0.09, 70, 2200),
@@ -49,32 +50,39 @@ _BINNERS = {
 
 
 def write_benchmark(folder: Path, seed: int) -> None:
-    """Write a sheet of runs, and per sample the truth, the depths, the binnings and their costs."""
+    """Write a sheet of runs, and per sample the truth, the depths and the runs' files."""
     rng = random.Random(seed)
     genomes = _community(rng)
     sheet = []
     for sample in _SAMPLES:
         contigs = _assemble(rng, rng.sample(genomes, 36))
         home = folder / sample
-        _write(home / "truth.tsv", "contig genome", ((c.name, c.genome.name) for c in contigs))
+        write_table(home / "truth.tsv", "contig genome", ((c.name, c.genome.name) for c in contigs))
         depths = ((c.name, c.length, f"{c.depth:.2f}") for c in contigs)
-        _write(home / "depth.txt", "contigName contigLen totalAvgDepth", depths)
-        for run, binner in _BINNERS.items():
-            _write(home / f"{run}.tsv", "contig bin", _bin(rng, contigs, binner))
-            _write(
-                home / "benchmarks" / f"{run}.txt", "s h:m:s max_rss cpu_time", [_cost(rng, binner)]
+        write_table(home / "depth.txt", "contigName contigLen totalAvgDepth", depths)
+        for run, binner in BINNERS.items():
+            members = _bin(rng, contigs, binner)
+            write_table(home / f"{run}.tsv", "contig bin", ((c.name, bin) for c, bin in members))
+            estimates = _estimate(random.Random(f"{seed} {sample} {run}"), members)
+            write_table(
+                home / "checkm2" / f"{run}.tsv", "Name Completeness Contamination", estimates
+            )
+            write_table(
+                home / "benchmarks" / f"{run}.txt",
+                "s h:m:s max_rss cpu_time",
+                [simulate_cost(rng, binner)],
             )
             about = binner.tool, binner.version, binner.samples_used or ""
             sheet.append((run, sample, f"{sample}/{run}.tsv", *about))
-    _write(folder / "runs.tsv", "run sample path tool version samples_used", sheet)
-    _write(folder / "samples.tsv", "sample host", _SAMPLES.items())
+    write_table(folder / "runs.tsv", "run sample path tool version samples_used", sheet)
+    write_table(folder / "samples.tsv", "sample host", _SAMPLES.items())
     groups = ((g.name, "unique" if g.name == g.species else "strain") for g in genomes)
-    _write(folder / "genomes.tsv", "genome group", groups)
+    write_table(folder / "genomes.tsv", "genome group", groups)
 
 
 def _community(rng: random.Random) -> list[Genome]:
     genomes = []
-    for species in (f"{genus}_sp{n}" for genus in _GENERA for n in range(1, 6)):
+    for species in (f"{genus}_sp{n}" for genus in GENERA for n in range(1, 6)):
         size = rng.uniform(1.8e6, 5.5e6)
         names = [f"{species}_{strain}" for strain in "ab"] if rng.random() < 0.3 else [species]
         genomes += [Genome(name, species, int(size * rng.uniform(0.95, 1.05))) for name in names]
@@ -95,7 +103,7 @@ def _assemble(rng: random.Random, genomes: list[Genome]) -> list[Contig]:
     return [Contig(f"k141_{n}", *piece) for n, piece in enumerate(pieces, 1)]
 
 
-def _bin(rng: random.Random, contigs: list[Contig], binner: Binner) -> list[tuple[str, str]]:
+def _bin(rng: random.Random, contigs: list[Contig], binner: Binner) -> list[tuple[Contig, str]]:
     homes: dict[Genome, list[str]] = {}
     merged = {c.genome.species: rng.random() < binner.merges_strains for c in contigs}
     for _, genome, _, depth in contigs:
@@ -106,21 +114,36 @@ def _bin(rng: random.Random, contigs: list[Contig], binner: Binner) -> list[tupl
     every_home = [home for options in homes.values() for home in options]
     numbers: dict[str, int] = {}
     rows = []
-    for name, genome, length, depth in contigs:
+    for contig in contigs:
+        _, genome, length, depth = contig
         difficulty = (8000 / length) ** 0.5 * (1 + 3 / depth)
         if length >= binner.min_length and rng.random() > 0.04 * difficulty:
             is_misplaced = rng.random() < binner.misplaces * difficulty
             home = rng.choice(every_home if is_misplaced else homes[genome])
-            rows.append((name, f"bin.{numbers.setdefault(home, len(numbers) + 1)}"))
+            rows.append((contig, f"bin.{numbers.setdefault(home, len(numbers) + 1)}"))
     return rows
 
 
-def _cost(rng: random.Random, binner: Binner) -> tuple[object, ...]:
+def _estimate(rng: random.Random, members: list[tuple[Contig, str]]) -> list[tuple[str, str, str]]:
+    """Judge the bins as marker genes would: with some noise, and overlooking some contamination."""
+    bins: dict[str, Counter[Genome]] = defaultdict(Counter)
+    for contig, name in members:
+        bins[name][contig.genome] += contig.length
+    estimates = []
+    for name, parts in bins.items():
+        ((genome, own_bp),) = parts.most_common(1)
+        completeness = min(1, own_bp / genome.size * rng.gauss(1.02, 0.03))
+        contamination = (parts.total() - own_bp) / genome.size * rng.uniform(0.5, 1.1)
+        estimates.append((name, f"{100 * completeness:.2f}", f"{100 * contamination:.2f}"))
+    return estimates
+
+
+def simulate_cost(rng: random.Random, binner: Binner) -> tuple[object, ...]:
     seconds = int(60 * binner.minutes * rng.lognormvariate(0, 0.2))
     clock = f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
     return seconds, clock, int(binner.memory_mib * rng.lognormvariate(0, 0.1)), seconds * 6
 
 
-def _write(path: Path, titles: str, rows: Iterable[Iterable[object]]) -> None:
+def write_table(path: Path, titles: str, rows: Iterable[Iterable[object]]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join("\t".join(map(str, row)) + "\n" for row in [titles.split(), *rows]))

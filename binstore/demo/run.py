@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from binstore.demo.genomes import write_benchmark as write_gut
+from binstore.demo.mags import write_reports
 from binstore.demo.plasmids import write_benchmark as write_isolates
 from binstore.errors import BinstoreError
 from binstore.ingest.run import ingest
@@ -16,7 +17,7 @@ _README = "Simulated by `binstore demo`, which writes these files anew. The tool
 
 
 def demo(store: Store, folder: str | PathLike[str] = "binstore-demo", *, seed: int = 1) -> Path:
-    """Simulate the datasets demo-gut and demo-plasmids, load them, and return the page."""
+    """Simulate demo-gut, demo-mags and demo-plasmids, load them, and return the page."""
     home = Path(folder)
     readme = home / "README.txt"
     if any(home.glob("*")) and not (readme.is_file() and readme.read_bytes() == _README.encode()):
@@ -24,7 +25,8 @@ def demo(store: Store, folder: str | PathLike[str] = "binstore-demo", *, seed: i
     progress("simulating")
     home.mkdir(parents=True, exist_ok=True)
     readme.write_bytes(_README.encode())
-    gut, isolates = home / "gut", home / "plasmids"
+    gut, mags, isolates = home / "gut", home / "mags", home / "plasmids"
+    write_reports(mags, seed)
     write_gut(gut, seed)
     write_isolates(isolates, seed)
 
@@ -35,8 +37,15 @@ def demo(store: Store, folder: str | PathLike[str] = "binstore-demo", *, seed: i
         truth=gut / "{sample}/truth.tsv",
         contigs=gut / "{sample}/depth.txt",
         costs=gut / "{sample}/benchmarks/{run}.txt",
+        quality=gut / "{sample}/checkm2/{run}.tsv",
         genome_info=gut / "genomes.tsv",
         sample_info=gut / "samples.tsv",
+    )
+    ingest(
+        store,
+        "demo-mags",
+        quality=[mags / "{sample}/{run}/*.tsv", mags / "{sample}/Cdb.tsv"],
+        costs=mags / "{sample}/{run}/benchmark.txt",
     )
     ingest(
         store,

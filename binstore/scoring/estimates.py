@@ -1,6 +1,26 @@
 """Counting good MAGs from the estimates of CheckM2 and the like."""
 
+import re
+
+from binstore.errors import BinstoreError
 from binstore.store import Session
+
+_LIMITS = re.compile(r"(>=?)(\d{1,3}(?:\.\d{1,6})?)%?,?(<=?)(\d{1,4}(?:\.\d{1,6})?)%?", re.ASCII)
+
+
+def read_limits(text: str, option: str) -> str:
+    """Check the limits of a quality tier, and write them as the view ``mag_criteria`` reads them.
+
+    >>> read_limits("≥ 90.0%, < 5%", "--high-quality")
+    '>=90,<5'
+    """
+    found = _LIMITS.fullmatch("".join(text.split()).replace("≥", ">=").replace("≤", "<="))
+    if not found or 0 < float(found[2]) <= 1 or float(found[2]) > 100:
+        raise BinstoreError(
+            f"{option} is {text!r}",
+            "Give completeness and contamination in percent, in quotes: '>90,<5' or '>=50,<=10'.",
+        )
+    return f"{found[1]}{float(found[2]):.9g},{found[3]}{float(found[4]):.10g}"
 
 
 def score_estimates(session: Session) -> None:

@@ -7,7 +7,7 @@ from the binner or sample in a bin's name, in this order.
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,20 +36,27 @@ class Owner(NamedTuple):
 
 
 class _Places:
-    """Where the dataset has runs."""
+    """The runs and samples that the dataset has, or that the command's patterns name."""
 
-    def __init__(self, session: Session, scope: Scope, runs: Sequence[StoredRun]) -> None:
+    def __init__(
+        self, session: Session, scope: Scope, runs: Sequence[StoredRun], files: Iterable[NamedFile]
+    ) -> None:
         self.scope = scope
-        self.of_run: dict[str, list[tuple[str, str | None]]] = defaultdict(list)
         self.assemblies: dict[str, list[str | None]] = defaultdict(list)
         self.stored = {(run.run, run.sample, run.assembly) for run in runs}
-        for run in runs:
-            self.of_run[run.run].append((run.sample, run.assembly))
+        self.runs = {run.run for run in runs}
         for sample, assembly in session.rows(
             "SELECT sample, assembly FROM _store.sample WHERE dataset = $d", d=scope.dataset
         ):
             if scope.covers(sample, assembly):
                 self.assemblies[sample].append(assembly)
+        stored_samples = {*self.assemblies}
+        for file in files:
+            self.runs.update([file.run] if file.run else [])
+            if file.sample and file.sample not in stored_samples:
+                assembly = file.assembly or scope.assembly
+                if assembly not in self.assemblies[file.sample]:
+                    self.assemblies[file.sample].append(assembly)
 
     def settle(self, file: NamedFile) -> tuple[str, str | None]:
         """Complete a sample and assembly where the dataset leaves no choice."""
@@ -81,9 +88,9 @@ def find_owners(
     errors: list[BinstoreError],
 ) -> list[Owner]:
     """Divide the rows of ``report_row`` among runs. Creates the table ``row_part``."""
-    places = _Places(session, scope, runs)
+    places = _Places(session, scope, runs, files.values())
     guesses = {
-        number: names.run_in_path(_typed(file.path), file.sample, places.of_run)
+        number: names.run_in_path(_typed(file.path), file.sample, places.runs)
         for number, file in files.items()
         if not file.run
     }
@@ -103,10 +110,8 @@ def find_owners(
                 continue
             with gathering(errors):
                 place = places.settle(NamedFile(file.path, name, sample, assembly))
-                if not run and name not in places.of_run and place[0] in with_memberships:
-                    cause = (
-                        f"this names none of the runs {examples([*places.of_run])} or their bins"
-                    )
+                if not run and name not in places.runs and place[0] in with_memberships:
+                    cause = f"this names none of the runs {examples(sorted(places.runs))}"
                     raise InputError(file.path, None, cause, _NAME_THE_RUN)
                 owners.append(Owner(number, part, name, *place, is_labelled=bool(file.run)))
     return owners
@@ -141,6 +146,15 @@ def _divide(
     session.run("CREATE OR REPLACE TEMP TABLE row_part (row_id BIGINT, part INTEGER)")
     if not open_files:
         return {}
+    session.stage(
+        "named_file",
+        "file INTEGER, run VARCHAR, sample VARCHAR, assembly VARCHAR",
+        [
+            {"file": number, "run": file.run, "sample": file.sample, "assembly": file.assembly}
+            for number, file in files.items()
+            if file.run and file.sample
+        ],
+    )
     session.run(
         """CREATE OR REPLACE TEMP TABLE open_row AS
         SELECT
@@ -157,7 +171,7 @@ def _divide(
         "owners.sql",
         dataset=places.scope.dataset,
         nf_core=names.NF_CORE,
-        run_word=names.any_word(places.of_run, also=names.BINNER),
+        run_word=names.any_word(places.runs, also=names.BINNER),
         sample_word=names.any_word(places.assemblies),
     )
     errors += _undivided(session, files)
@@ -166,9 +180,8 @@ def _divide(
         SEMI JOIN (FROM file_part WHERE run IS NOT NULL) USING (file)
         WHERE run IS NULL GROUP BY file ORDER BY file"""
     ):
-        note(
-            f"{files[number].path}: left out {counted(n_bins, 'bin')} of no known run, such as {example!r}"
-        )
+        bins = counted(n_bins, "bin")
+        note(f"{files[number].path}: left out {bins} of no known run, such as {example!r}")
     parts = defaultdict(list)
     for number, *part in session.rows(
         """FROM file_part QUALIFY run IS NOT NULL OR count(run) OVER (PARTITION BY file) = 0
@@ -179,12 +192,12 @@ def _divide(
 
 
 def _what_the_path_tells(guess: str, places: _Places) -> dict[str, object]:
-    is_stored = guess in places.of_run
+    is_stored = guess in places.runs
     return {
         "has_name": bool(guess),
         "run_in_path": guess if is_stored else None,
         "names_another_run": not is_stored
-        and any(names.is_word(run, guess) for run in places.of_run if run in guess),
+        and any(names.is_word(run, guess) for run in places.runs if run in guess),
         "names_a_refiner": bool(re.search(names.REFINER, guess)),
     }
 

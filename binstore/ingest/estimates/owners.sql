@@ -5,23 +5,32 @@ UPDATE open_row SET run = run_in_path
 FROM open_file
 WHERE open_row.file = open_file.file AND open_row.run IS NULL AND run_in_path IS NOT NULL;
 
--- A stored bin of the same name, unless any name of the file would fit several runs. The names of
--- one run without memberships prove little, so there a name in the path counts for more.
+-- A bin of the same name that is stored or in a report of `named_file`,
+-- unless any name of the file would fit several runs. The names of one run without memberships
+-- prove little, so there a name in the path counts for more.
 CREATE OR REPLACE TEMP TABLE namesake AS
-WITH stored AS (
-    SELECT binning_id, plain_name(bin) AS bin FROM _store.bin
-    UNION
-    SELECT binning_id, plain_name(bin) FROM _store.bin_estimate
+WITH known_bin AS (
+    SELECT run, sample, assembly, plain_name(bin) AS bin, bool_or(has_memberships) AS has_memberships
+    FROM (
+        SELECT run, sample, assembly, bin, has_memberships
+        FROM (SELECT binning_id, bin FROM _store.bin UNION ALL SELECT binning_id, bin FROM _store.bin_estimate)
+        JOIN _store.named_binning USING (binning_id)
+        WHERE dataset = $dataset AND role = 'run'
+        UNION ALL
+        SELECT named.run, named.sample, named.assembly, bin, false
+        FROM report_row JOIN named_file AS named USING (file)
+    )
+    GROUP BY ALL
 ),
 
 candidate AS (
-    SELECT row_id, file, known.run, known.sample, known.assembly,
+    SELECT
+        row_id, file, known.run, known.sample, known.assembly,
         has_memberships OR open_row.run IS NOT NULL OR NOT has_name AS is_telling
     FROM open_row
     JOIN open_file USING (file)
-    JOIN stored USING (bin)
-    JOIN _store.named_binning AS known USING (binning_id)
-    WHERE dataset = $dataset AND role = 'run' AND NOT names_another_run
+    JOIN known_bin AS known USING (bin)
+    WHERE NOT names_another_run
         AND coalesce(open_row.run, known.run) = known.run
         AND coalesce(open_row.sample, known.sample) = known.sample
         AND coalesce(open_row.assembly = known.assembly, true)

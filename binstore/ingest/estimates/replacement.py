@@ -42,7 +42,8 @@ def restore_reports(session: Session) -> list[int]:
         FROM earlier_run AS old
         JOIN _store.named_binning AS new USING (dataset, sample, run)
         WHERE role = 'run' AND old.assembly IS NOT DISTINCT FROM new.assembly;
-        CREATE OR REPLACE TEMP TABLE later_bin AS {_CONTENT.format(key="new_id", table="successor")}"""
+        CREATE OR REPLACE TEMP TABLE later_bin AS
+        {_CONTENT.format(key="new_id", table="successor")}"""
     )
     return [key for (key,) in session.script(__package__, "restore.sql").fetchall()]
 
