@@ -71,7 +71,10 @@ class Report(NamedTuple):
     layout: Layout
     header: str
     text: str
-    """The lines below the header, with tabs between the fields. Those that are no row are blank."""
+    """The lines below the header, with tabs between the fields, which may have spaces around them.
+
+    Lines that are no row are blank.
+    """
     first_line: int
 
 
@@ -111,8 +114,10 @@ def _rows(path: Path, text: str, first_line: int, separator: str) -> str:
         rules = [*_RULE.finditer(text)]
         text = text[: rules[1].start()] if len(rules) > 1 else text
         return re.sub(r" {2,}", "\t", re.sub(r"(?m)^ +| +$", "", _NO_ROW.sub("", text)))
-    if text.startswith(("[", "#", " ")) or any(f"\n{mark}" in text for mark in "[# "):
+    if "[" in text or "#" in text:
         text = _NO_ROW.sub("", text)
+    if separator == "\t" and '"' not in text and text.isascii():
+        return text
     lines = range(first_line, first_line + text.count("\n"))
     return text and as_tabs(path, Block(text, lines), separator)
 

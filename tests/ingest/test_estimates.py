@@ -42,7 +42,7 @@ LAYOUTS = {
     "drep": ("other", "genome,completeness,contamination\r\nb.fna,94.12,0.5\r\n"),
     "spreadsheet": (
         "checkm2",
-        'My bins;;\n;;\nName;Completeness;Contamination\n"b";94,12 %;0,5\n;;\n',
+        'My bins;;\n;;\nName;Completeness;Contamination\n"b";94,12 %;0,5\n;;\nMean;94;1\nend\n',
     ),
     "twice-the-header": ("checkm2", checkm2() + checkm2(("b", 94.12, 0.5))),
     "busco": (
@@ -77,6 +77,7 @@ def test_bad_reports_are_refused_together_with_their_lines(db, write):
         "commas": ("bin,completeness,contamination\na,90,5,1,2\n", 2, "more fields"),
         "fractions": ("bin,completeness,contamination\na,0.95,0.01\n", None, "fractions"),
         "no-name": ("thing,completeness,contamination\na,90,1\n", 1, "known to name the bins"),
+        "nameless": (checkm2(("", 90, 1)), 2, "names no bin"),
         "a-binning": (RUN, 1, "no report on bins"),
         "gunc": ("genome\tpass.GUNC\na\tperhaps\n", 2, "neither True nor False"),
     }

@@ -21,6 +21,7 @@ _TABLE = """CREATE OR REPLACE TEMP TABLE report_row (
     reported_bp BIGINT, reported_seq BIGINT, n50 BIGINT,
     gunc_pass BOOLEAN, clade_separation DOUBLE, gtdb_lineage VARCHAR, drep_cluster VARCHAR)"""
 _NO_VALUE = "['', 'NA', 'N/A', 'n/a', '#N/A', 'nan', 'NaN', 'None', 'NULL', '-']"
+_SUMS = ("total", "totals", "sum", "mean", "average", "median")
 _AS_WRITTEN = "Give the report as the program wrote it."
 
 
@@ -93,16 +94,21 @@ def _scan(
 ) -> str:
     """Return the query for one program's rows in a scratch file."""
     cells = {field: f"c{place}" for field, place in [*layout.common, *fields]}
+    cells |= {f: _trimmed(cells[f]) for f in ("bin", "run", "sample", "assembly") if f in cells}
     if "model" in cells:
         cells["completeness"] = "if(contains({model}, 'General'), {general}, {specific})".format(
             **cells
         )
-    bin_cell, surplus = cells["bin"], f"c{layout.n_columns}"
+    bin_cell, surplus = cells["bin"], _trimmed(f"c{layout.n_columns}")
     name = plain_name(
         f"{literal(layout.bin_prefix)} || {bin_cell}" if layout.bin_prefix else bin_cell
     )
     values, faults = _values(cells)
-    faults = [f"WHEN {surplus} != '' THEN 'the row has more fields than the header'", *faults]
+    faults = [
+        f"WHEN {surplus} != '' THEN 'the row has more fields than the header'",
+        f"WHEN {bin_cell} IS NULL THEN 'the row names no bin'",
+        *faults,
+    ]
     columns = {"file": "INTEGER"} | {f"c{n}": "VARCHAR" for n in range(layout.n_columns + 1)}
     rows = f"""read_csv(
         {literal(glob.escape(str(pile)))}, columns = {columns}, delim = '\t', quote = '',
@@ -111,11 +117,14 @@ def _scan(
     if numbered:
         rows = f"""(SELECT *, ordinality - min(ordinality) OVER (PARTITION BY file) AS n_above
             FROM {rows} WITH ORDINALITY)"""
-    # Reports that were joined with cat repeat their header.
+    # Reports that were joined with cat repeat their header, and spreadsheets end in sums.
+    no_bins = ", ".join(map(literal, [layout.bin_title.lower(), *_SUMS]))
     return f"""SELECT file, {literal(program)} AS program, {name} AS bin, {", ".join(values)},
             regexp_matches(bin, {literal(NO_BIN)}) AS is_unbinned,
             CASE {" ".join(faults)} END AS fault {", n_above" if numbered else ""}
-        FROM {rows} WHERE {bin_cell} != {literal(layout.bin_title)}"""
+        FROM {rows}
+        WHERE coalesce(lower({bin_cell}) NOT IN ({no_bins}), true)
+            AND coalesce({", ".join(_trimmed(f"c{place}") for _, place in [*fields, ("", 1)])}) IS NOT NULL"""
 
 
 def _values(cells: dict[str, str]) -> tuple[list[str], list[str]]:
@@ -142,7 +151,7 @@ def _values(cells: dict[str, str]) -> tuple[list[str], list[str]]:
         verdict, score = (cells.get(f, "NULL::VARCHAR") for f in ("gunc_pass", "clade_separation"))
         values += [
             f"{_number(_given(score))} AS clade_separation",
-            f"TRY_CAST({verdict} AS BOOLEAN) AS gunc_pass"
+            f"TRY_CAST(trim({verdict}) AS BOOLEAN) AS gunc_pass"
             if "gunc_pass" in cells
             else "clade_separation <= 0.45 AS gunc_pass",
         ]
@@ -154,7 +163,11 @@ def _values(cells: dict[str, str]) -> tuple[list[str], list[str]]:
 
 
 def _given(cell: str) -> str:
-    return f"if(list_contains({_NO_VALUE}, {cell}), NULL, {cell})"
+    return f"if(list_contains({_NO_VALUE}, trim({cell})), NULL, trim({cell}))"
+
+
+def _trimmed(cell: str) -> str:
+    return f"if(contains({cell}, ' '), nullif(trim({cell}), ''), {cell})"
 
 
 def _number(cell: str) -> str:
@@ -166,7 +179,9 @@ def _number(cell: str) -> str:
 def _count(cell: str) -> str:
     grouped = rf"regexp_full_match({cell}, '\d{{1,3}}([,. ]\d{{3}})+')"
     ungrouped = f"TRY_CAST(regexp_replace({cell}, '[,. ]', '', 'g') AS BIGINT)"
-    return f"coalesce(TRY_CAST({cell} AS BIGINT), if({grouped}, {ungrouped}, NULL))"
+    return (
+        f"if({cell}[-4] IN (',', '.', ' ') AND {grouped}, {ungrouped}, TRY_CAST({cell} AS BIGINT))"
+    )
 
 
 def _faults(
