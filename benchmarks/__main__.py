@@ -14,7 +14,7 @@ import click
 from benchmarks.harness import Bench, Row, Timing
 from docs.generate import fill
 
-SUITES = ("genomes", "plasmids", "taxa", "clame", "reading", "commands", "page")
+SUITES = ("genomes", "plasmids", "taxa", "mags", "clame", "reading", "commands", "page")
 PAGE = Path(__file__).parent.parent / "docs/performance.md"
 PATH = click.Path(exists=True, path_type=Path)
 

@@ -40,6 +40,8 @@ class NamedFile(NamedTuple):
     run: str | None
     sample: str | None
     assembly: str | None
+    details: tuple[tuple[str, str], ...] = ()
+    """The other placeholders, such as tool, each with what it stood for."""
 
 
 class Attachment(NamedTuple):
@@ -61,17 +63,25 @@ def stored_runs(session: Session, scope: Scope) -> list[StoredRun]:
 
 
 def find_files(
-    texts: Sequence[str], runs: Sequence[StoredRun], scope: Scope, errors: list[BinstoreError]
+    texts: Sequence[str],
+    runs: Sequence[StoredRun],
+    scope: Scope,
+    errors: list[BinstoreError],
+    *,
+    assume_only_run: bool = True,
 ) -> list[NamedFile]:
     """List the files that paths, patterns and LABEL=PATH name."""
     files = []
     names, samples = {run.run for run in runs}, {run.sample for run in runs}
     for label, text in map(split_label, texts):
-        only = min(names) if len(names) == len(texts) == 1 and "*" not in text else None
+        is_alone = len(names) == len(texts) == 1 and "*" not in text
+        only = min(names) if assume_only_run and is_alone else None
         with gathering(errors):
             for path, values in expand(text, samples):
                 run = run_name(label, text, path, values) if names_run(label, values) else only
-                files.append(NamedFile(path, run, values.get("sample"), values.get("assembly")))
+                rest = {name: value for name, value in values.items() if name != "run"}
+                place = rest.pop("sample", None), rest.pop("assembly", None)
+                files.append(NamedFile(path, run, *place, (*rest.items(),)))
     return [file for file in files if scope.covers(file.sample, file.assembly)]
 
 

@@ -16,7 +16,7 @@ from binstore.ingest.costs import attach_costs
 from binstore.ingest.descriptions import describe
 from binstore.ingest.discover.finder import Finder
 from binstore.ingest.discover.frames import Labels, is_labels, write_table
-from binstore.ingest.estimates import attach_estimates
+from binstore.ingest.estimates import Reports, attach_estimates, set_aside_reports
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.options import RUN_FORMATS, ReadOptions
 from binstore.ingest.sources import stored_binnings
@@ -60,6 +60,7 @@ def ingest(
     reread: bool = False,
     costs: Locations = (),
     quality: Locations = (),
+    bin_names: str | None = None,
     genome_info: Location | None = None,
     sample_info: Location | None = None,
     dry_run: bool = False,
@@ -92,7 +93,10 @@ def ingest(
         split: What follows the sample in the contig names of a multi-sample file, or "none".
         reread: Read unchanged files too, and without the options that they had before.
         costs: Snakemake benchmarks, logs of ``time -v`` or Nextflow traces, named as runs are.
-        quality: Reports on the bins, such as those of CheckM2, named as runs are.
+        quality: Reports on the bins, such as those of CheckM2, named as runs are. They are
+            enough to rank a run.
+        bin_names: How the names of the bins in a report give their run and sample, as in
+            ``"{sample}_{run}_bin.*"``.
         genome_info: A table that describes the genomes.
         sample_info: A table that describes the samples.
         dry_run: Read and check everything, but store nothing.
@@ -129,7 +133,7 @@ def ingest(
         if sheet:
             finder.add_sheet(Path(sheet))
         _find(session, finder, "run", runs, "taxon" if has_taxa else "bin")
-        _check_options(session, options, kind or present, finder)
+        _check_options(session, options, kind or present, finder, has_reports=bool(quality))
         describes = quality or (stored and (taxonomy or costs or genome_info or sample_info))
         if not (finder.sources or finder.errors or describes):
             _require_samples(session, scope, finder.samples)
@@ -144,12 +148,15 @@ def ingest(
             reread=reread,
             errors=finder.errors,
             stored=stored,
+            before_replacing=set_aside_reports,
         )
         if taxonomy or has_taxa or any(c.new and c.new.options.truth_rank for c in done.plan):
             require_lineages(session, dataset, Path(taxonomy) if taxonomy else None)
             check_labels(session, done.kind, after=last_id)
         errors: list[BinstoreError] = []
-        attached = attach_estimates(session, scope, _texts(quality), errors) if quality else []
+        reports = Reports(_texts(quality), bin_names, description)
+        done = attach_estimates(session, scope, reports, done, errors)
+        attached = [*done.attached]
         attached += attach_costs(session, scope, _texts(costs), errors) if costs else []
         raise_all(errors + describe(session, dataset, genome_info, sample_info))
         _require_samples(session, scope, finder.samples)
@@ -193,10 +200,10 @@ def _description(
 
 
 def _check_options(
-    session: Session, options: ReadOptions, kind: str | None, finder: Finder
+    session: Session, options: ReadOptions, kind: str | None, finder: Finder, *, has_reports: bool
 ) -> None:
     roles = {source.role for source in finder.sources}
-    if finder.description and "run" not in roles and not finder.errors:
+    if finder.description and "run" not in roles and not (has_reports or finder.errors):
         cause = "--tool, --tool-version and --parameter describe the runs of the same command"
         raise BinstoreError(cause, "Give the runs too. Unchanged files are not read again.")
     if options.format:

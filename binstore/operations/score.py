@@ -8,6 +8,7 @@ from binstore.errors import BinstoreError, counted, examples, require_known
 from binstore.formats.text import small_file
 from binstore.log import note
 from binstore.ranking.refresh import refresh
+from binstore.scoring.estimates import read_limits, require_reports
 from binstore.scoring.truths import known_genomes, lift_truths
 from binstore.store import Record, Session, Store
 from binstore.store.removal import forget_scores
@@ -30,10 +31,16 @@ def score(
     only_genomes: Genomes | None = None,
     truth_rank: str | None = None,
     taxonomy: str | PathLike[str] | None = None,
+    high_quality: str | None = None,
+    medium_quality: str | None = None,
+    estimates_from: str | None = None,
+    require_gunc: bool = False,
 ) -> int:
     """Add or redefine a scoring, for present and later runs. Return how many runs it covers.
 
     Genomes are given as a list of names, or as a file with one name at the start of each line.
+    The last four settings say what counts as a good MAG by its estimates: the limits of each tier
+    as in ``">=90,<5"``, the program whose estimates count, and whether it must pass GUNC.
     """
     if name == "default" or not name.strip():
         raise BinstoreError(f"a new scoring cannot be named {name!r}", "Choose another --name.")
@@ -49,8 +56,14 @@ def score(
         raise BinstoreError("--taxonomy is for --truth-rank", "To change it, give it to ingest.")
     settings: Record = {"scoring": name, "dataset": dataset, "truth_rank": truth_rank}
     settings |= {setting: value for setting, (value, _) in limits.items()}
+    for tier, text in [("high", high_quality), ("medium", medium_quality)]:
+        if text is not None:
+            settings[f"{tier}_quality_limits"] = read_limits(text, f"--{tier}-quality")
+    settings |= {"estimates_from": estimates_from, "require_gunc": require_gunc}
     with store.write() as session:
         session.require(dataset=dataset)
+        if high_quality or medium_quality or estimates_from or require_gunc:
+            require_reports(session, dataset, estimates_from, require_gunc=require_gunc)
         if exclude_genomes or only_genomes is not None:
             _require_kinds(session, dataset, "choosing genomes", ["genome"])
         if drop_smallest:
@@ -66,7 +79,12 @@ def score(
         refresh(session)
         return int(
             session.value(
-                """SELECT count(*) FROM _store.score JOIN _store.named_binning USING (binning_id)
+                """SELECT count(DISTINCT binning_id)
+                FROM (
+                    SELECT scoring, binning_id FROM _store.score
+                    UNION ALL SELECT scoring, binning_id FROM _store.mag_score
+                )
+                JOIN _store.named_binning USING (binning_id)
                 WHERE scoring = $scoring AND coalesce(dataset = $dataset, true)""",
                 **settings,
             )

@@ -2,7 +2,8 @@
 
 import re
 
-from binstore.errors import BinstoreError
+from binstore.errors import BinstoreError, require_known
+from binstore.formats.estimates import ESTIMATORS
 from binstore.store import Session
 
 _LIMITS = re.compile(r"(>=?)(\d{1,3}(?:\.\d{1,6})?)%?,?(<=?)(\d{1,4}(?:\.\d{1,6})?)%?", re.ASCII)
@@ -21,6 +22,23 @@ def read_limits(text: str, option: str) -> str:
             "Give completeness and contamination in percent, in quotes: '>90,<5' or '>=50,<=10'.",
         )
     return f"{found[1]}{float(found[2]):.9g},{found[3]}{float(found[4]):.10g}"
+
+
+def require_reports(
+    session: Session, dataset: str | None, estimator: str | None, *, require_gunc: bool
+) -> None:
+    """Refuse settings for MAGs if no run has the reports that they need."""
+    programs = session.column(
+        "SELECT DISTINCT program FROM reports WHERE coalesce(dataset = $d, true)", d=dataset
+    )
+    estimators = [program for program in ESTIMATORS if program in programs]
+    if not estimators:
+        cause = "these settings are for estimates, such as those of CheckM2, and no run has any"
+        raise BinstoreError(cause, "Load reports with ingest --quality, or leave the settings out.")
+    if estimator is not None:
+        require_known("source of estimates", estimator, estimators)
+    if require_gunc and "gunc" not in programs:
+        raise BinstoreError("no run has a report of GUNC", "Load those with ingest --quality.")
 
 
 def score_estimates(session: Session) -> None:

@@ -12,7 +12,7 @@ judged_run AS (
     FROM _store.named_binning
     JOIN mag_criteria USING (dataset)
     LEFT JOIN reported USING (binning_id)
-    WHERE role = 'run' AND NOT failed AND (
+    WHERE kind = 'genome' AND role = 'run' AND NOT failed AND (
         list_contains(programs, estimator)
         -- A run without a bin has nothing to report on.
         OR (programs IS NULL AND binning_id NOT IN (SELECT DISTINCT binning_id FROM _store.bin))

@@ -16,7 +16,7 @@ WITH side_by_side AS (
     GROUP BY binning_id, bin
 )
 
-SELECT dataset, sample, assembly, run, side_by_side.* EXCLUDE (binning_id)
+SELECT dataset, sample, assembly, run, entry, side_by_side.* EXCLUDE (binning_id)
 FROM side_by_side
 JOIN _store.named_binning USING (binning_id);
 

@@ -1,6 +1,6 @@
 CREATE OR REPLACE VIEW mags AS
 SELECT
-    dataset, sample, assembly, run, scoring, bin, estimated_quality,
+    dataset, sample, assembly, run, entry, scoring, bin, estimated_quality,
     estimated_completeness, estimated_contamination, quality_score, estimator,
     reported_bp, reported_seq, n50, gunc_pass, species, genus, gtdb_lineage
 FROM _store.rated_bin

@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW reports AS
-SELECT dataset, sample, assembly, run, program, report.source_path, report.source_sha256
+SELECT dataset, sample, assembly, run, entry, program, report.source_path, report.source_sha256
 FROM _store.bin_report AS report
 JOIN _store.named_binning USING (binning_id)
 ORDER BY ALL;

@@ -15,10 +15,10 @@ good AS MATERIALIZED (
     SELECT
         -- Of two versions of a genome, the better has the lower number.
         row_number() OVER (ORDER BY estimated_quality, quality_score DESC, run, bin, sample_id, scoring) AS mag,
-        scoring, sample_id, binning_id, run, bin, matched_by, drep_cluster,
+        dataset, sample, assembly, scoring, sample_id, binning_id, run, entry, bin, matched_by, drep_cluster,
         estimated_quality, estimated_completeness, estimated_contamination, quality_score
     FROM _store.rated_bin
-    JOIN _store.binning USING (binning_id)
+    JOIN _store.named_binning USING (binning_id)
     JOIN basis USING (sample_id)
     LEFT JOIN (SELECT binning_id, bin, drep_cluster FROM _store.bin_estimate WHERE program = 'drep')
         USING (binning_id, bin)
@@ -85,11 +85,10 @@ member AS (
 SELECT
     dataset, sample, assembly, scoring,
     dense_rank() OVER (PARTITION BY scoring, sample_id ORDER BY best) AS mag_group,
-    run, bin, mag = best AS is_best, count(DISTINCT run) OVER (PARTITION BY best) AS n_runs,
+    run, entry, bin, mag = best AS is_best, count(DISTINCT run) OVER (PARTITION BY best) AS n_runs,
     estimated_quality, estimated_completeness, estimated_contamination, quality_score, species, matched_by
 FROM member
 JOIN good USING (mag)
-JOIN _store.sample USING (sample_id)
 LEFT JOIN _store.classified_bin USING (binning_id, bin);
 
 COMMENT ON VIEW mag_groups IS 'One row per scoring and MAG of medium quality or better, grouped with the other runs'' versions of the same genome. A MAG joins the best MAG with which it shares over half of the smaller one.';

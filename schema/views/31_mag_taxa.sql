@@ -8,7 +8,7 @@ WITH named AS (
 )
 
 SELECT
-    dataset, sample, assembly, run, scoring,
+    dataset, sample, assembly, run, entry, scoring,
     ['domain', 'phylum', 'class', 'order', 'family', 'genus', 'species'][instr('dpcofgs', letter)] AS taxon_rank,
     named.taxon, count(*) AS classified_bins,
     count(*) FILTER (estimated_quality = 'high') AS high_quality_mags,

@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW unique_taxa AS
 WITH found AS (
     SELECT
-        dataset, scoring, taxon_rank, taxon, run, coalesce(tool, run) AS finder, sample,
+        dataset, scoring, taxon_rank, taxon, run, entry, coalesce(tool, run) AS finder, sample,
         high_quality_mags, medium_quality_mags
     FROM mag_taxa
     JOIN (
@@ -14,6 +14,7 @@ WITH found AS (
 SELECT
     dataset, scoring, taxon_rank, taxon, min(finder) AS tool,
     CASE WHEN min(run) = max(run) THEN min(run) END AS run,
+    CASE WHEN min(entry) = max(entry) THEN min(entry) END AS entry,
     count(DISTINCT sample) AS n_samples,
     sum(high_quality_mags)::BIGINT AS high_quality_mags, sum(medium_quality_mags)::BIGINT AS medium_quality_mags
 FROM found

@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW estimate_ranks AS
 WITH total AS (
     SELECT
-        dataset, scoring, run, count(*) AS n_samples,
+        dataset, scoring, run, entry, count(*) AS n_samples,
         sum(estimated.high_quality_mags)::BIGINT AS high_quality_mags,
         sum(actual.high_quality_genomes)::BIGINT AS high_quality_genomes
     FROM _store.mag_score AS estimated
@@ -25,7 +25,7 @@ placed AS (
 
 SELECT * EXCLUDE (x, y), nullif(corr(x, y) OVER (PARTITION BY dataset, scoring), 'nan'::DOUBLE) AS spearman
 FROM placed
-ORDER BY dataset, scoring, true_rank, run;
+ORDER BY dataset, scoring, true_rank, entry;
 
 COMMENT ON VIEW estimate_ranks IS 'One row per scoring and run that has both a truth and estimates: its place by each, over the samples that have both.';
 COMMENT ON COLUMN estimate_ranks.n_samples IS 'Samples in which the run has both a truth and estimates.';

@@ -12,7 +12,7 @@ from binstore import BinstoreError
 from binstore.formats.costs import read_costs
 from binstore.formats.delimited import read_records
 from binstore.formats.descriptions import read_genome_info
-from binstore.formats.estimates import read_estimates
+from binstore.formats.estimates import read_report
 from binstore.formats.readers import read_binning, read_bins, read_contigs
 from tests.formats.test_formats import ASSEMBLIES, GENOME_RUNS, PLASMID_RUNS
 from tests.support.basics import BINSTORE, TRUTH, snapshot
@@ -48,7 +48,7 @@ def test_no_reader_crashes(write):
         lambda path: read_genome_info(path, {"c1"}),
         read_contigs,
         read_costs,
-        read_estimates,
+        lambda path: read_report(path) or (),
     ]
     n_read = 0
     for _ in range(1200):

@@ -4,7 +4,6 @@ import pytest
 
 from binstore import BinstoreError
 from binstore.formats.costs import read_costs
-from binstore.formats.estimates import read_estimates
 from binstore.formats.readers import read_binning, read_contigs
 from tests.support.basics import read_tsv, rows
 
@@ -93,19 +92,22 @@ def test_assemblies(db, formats):
     assert rows(db, "SELECT length FROM contigs WHERE contig LIKE '%length_5374%'") == [(5404,)]
 
 
-def test_costs_and_estimates(formats):
+def test_costs_and_estimates(db, formats):
     ((wall, cpu, memory, task, *_),) = read_costs(formats / "nextflow/execution_trace.txt")
     assert (wall, cpu, memory) == pytest.approx((544, 544 * 3.731, 6.5 * 1024))
     assert task == "RUN_GENOMAD (test_sample)"
-    for path, n_bins, completeness in [
-        ("checkm/output.txt", 4, 0.2414),
-        ("checkm/format2_tabs_output.txt", 4, 0.1724),
-        ("checkm2/v1.0.1/quality_report.tsv", 9, 0.2679),
-        ("checkm2/v1.0.2/quality_report.tsv", 4, 0.1625),
-        ("binette/final_bins_quality_reports.tsv", 15, 1),
-    ]:
-        estimates = read_estimates(formats / path)
-        assert (len(estimates), estimates[0].completeness) == (n_bins, pytest.approx(completeness))
+    expected = [
+        ("binette/final_bins_quality_reports.tsv", "checkm2", 15, 1),
+        ("checkm/format2_tabs_output.txt", "checkm", 4, 0.2414),
+        ("checkm/output.txt", "checkm", 4, 0.2414),
+        ("checkm2/v1.0.1/quality_report.tsv", "checkm2", 9, 0.8719),
+        ("checkm2/v1.0.2/quality_report.tsv", "checkm2", 4, 0.1833),
+    ]
+    db.ingest("d", quality=[f"{n}={formats / row[0]}" for n, row in enumerate(expected)])
+    found = """SELECT program, count(*), max(estimated_completeness)
+        FROM _store.bin_estimate JOIN _store.binning USING (binning_id) GROUP BY run, program
+        ORDER BY run"""
+    assert rows(db, found) == [row[1:] for row in expected]
 
 
 def test_every_other_file_is_refused_as_a_run(db, write, formats):

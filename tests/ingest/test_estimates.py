@@ -105,7 +105,10 @@ def test_programs_stand_side_by_side(db, write):
         db,
         """SELECT run, bin, checkm2_contamination, checkm_completeness, gunc_pass, drep_cluster,
             gtdb_lineage[:6] FROM estimates ORDER BY bin""",
-    ) == [("a", "x", 0.01, 0.8, True, "1_1", "d__Bac"), ("a", "y", 11.03, 0.7, None, None, "d__Arc")]
+    ) == [
+        ("a", "x", 0.01, 0.8, True, "1_1", "d__Bac"),
+        ("a", "y", 11.03, 0.7, None, None, "d__Arc"),
+    ]
     assert rows(db, "SELECT bin, estimator, species FROM mags ORDER BY bin") == [
         ("x", "checkm2", "Dorea longa"),
         ("y", "checkm2", None),
@@ -230,3 +233,37 @@ def test_numbered_bins_are_linked_only_where_contig_counts_confirm_it(db, write)
 def test_a_bin_with_two_rows_is_refused(db, write):
     with pytest.raises(BinstoreError, match="the bin 'x' of run 'a' has several checkm2 rows"):
         db.ingest("d", quality=write("a.tsv", checkm2(("x", 91, 1), ("x.fa", 5, 1))))
+
+
+@pytest.mark.parametrize("summary_first", [True, False])
+def test_the_summary_of_nf_core_goes_with_its_map_and_trace(db, write, summary_first):
+    bins = ["MEGAHIT-MetaBAT2-s1.1.fa", "MEGAHIT-MetaBAT2Refined-s1.1.fa"]
+    header = "bin Completeness_checkm2 Contamination_checkm2 Complete_busco Duplicated_busco"
+    summary = write("bin_summary.tsv", table(header, [(name, 95, 1, 80, 2) for name in bins]))
+    members = [("MEGAHIT-s1", contig, "MetaBAT2", bins[0]) for contig in ("c1", "c2")]
+    contigs = write("contig_to_bin_map.tsv", table("assembly_id contig_id binner bin_id", members))
+    trace = "name\tstatus\trealtime\nMAG:METABAT2_METABAT2 (s1)\tCOMPLETED\t60s\n"
+    steps = [{"quality": summary}, {"runs": contigs}][:: 1 if summary_first else -1]
+    db.ingest("d", **steps[0], costs=write("trace.txt", trace))
+    db.ingest("d", **steps[1])
+    assert rows(
+        db,
+        """SELECT sample, run, wall_seconds, checkm2_completeness, busco_complete
+        FROM runs JOIN estimates USING (sample, run) ORDER BY run""",
+    ) == [("MEGAHIT-s1", "DASTool", None, 0.95, 0.8), ("MEGAHIT-s1", "MetaBAT2", 60, 0.95, 0.8)]
+
+
+def test_the_command_counts_and_previews_runs_without_memberships(db, cli, write):
+    write("s1/vamb_k3.tsv", REPORT)
+    command = "ingest", "--dataset", "d", "--quality", "{sample}/{tool}_k{k}.tsv"
+    preview = cli(*command, "--dry-run").stdout.splitlines()[2:]
+    assert [line.split()[:4] for line in preview] == [
+        ["add", "run", "vamb-3", "s1"],
+        ["attach", "quality", "vamb-3", "s1"],
+    ]
+    assert not db.path.exists()
+    assert "1 run added" in cli(*command).stderr
+    assert "1 unchanged" in cli(*command).stderr
+    write("s1/vamb_k3.tsv", REPORT.replace("91", "92"))
+    assert "1 replaced" in cli(*command).stderr
+    assert rows(db, "SELECT tool, parameters FROM runs") == [("vamb", {"k": "3"})]

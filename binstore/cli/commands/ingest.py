@@ -100,7 +100,17 @@ def _settings(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> 
     type=click.Path(),
     help="Time and memory of runs: Snakemake benchmarks, output of time -v, or a Nextflow trace.",
 )
-@click.option("--quality", multiple=True, type=click.Path(), help="CheckM or CheckM2 reports.")
+@click.option(
+    "--quality",
+    multiple=True,
+    type=click.Path(),
+    help="Reports of CheckM2, CheckM, BUSCO, GUNC, GTDB-Tk or dRep. They are enough to rank a run.",
+)
+@click.option(
+    "--bin-names",
+    metavar="PATTERN",
+    help="How the bin names in a report give their run and sample, as in '{sample}_{run}_bin.*'.",
+)
 @click.option("--genome-info", type=FILE, help="A table of genome, group and other columns.")
 @click.option("--sample-info", type=FILE, help="A table of sample and other columns.")
 @click.option("--dry-run", is_flag=True, help="Print what would be done, and change nothing.")
@@ -115,6 +125,7 @@ def command(store: Store, **options: Any) -> None:
     \b
     binstore ingest --dataset gut --truth truth.binning metabat=metabat/bins vamb=clusters.tsv
     binstore ingest --dataset ecoli --truth 'truth/{sample}.tsv' 'out/{sample}/{run}_bins.tsv'
+    binstore ingest --dataset stool --quality 'out/{sample}/{run}/quality_report.tsv'
     """
     done = ingest(store, **options)
     if options["dry_run"]:
@@ -129,7 +140,8 @@ def _counts(done: Ingested) -> str:
         f"{done.unchanged:,} unchanged": done.unchanged,
         f"{counted(done.truths, 'truth')} loaded": done.truths,
     }
-    for what, n in Counter(each.what for each in done.attached).items():
+    runs = dict.fromkeys((each.what, each.to) for each in done.attached)
+    for what, n in Counter(what for what, _ in runs).items():
         counts[f"{what} attached to {counted(n, 'run')}"] = n
     return ", ".join([f"{counted(done.added, 'run')} added", *(t for t, n in counts.items() if n)])
 

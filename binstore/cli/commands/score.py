@@ -5,6 +5,7 @@ import click
 from binstore.cli.messages import say
 from binstore.cli.options import FILE, named, with_store
 from binstore.errors import counted
+from binstore.formats.estimates import ESTIMATORS
 from binstore.operations.score import score
 from binstore.store import Store
 from binstore.taxonomy.lineage import RANKS
@@ -37,6 +38,20 @@ from binstore.taxonomy.lineage import RANKS
     help="Count the true genomes of one taxon at this rank, such as species, as one.",
 )
 @click.option("--taxonomy", type=FILE, help="An NCBI dump for that, unless ingest had one.")
+@click.option(
+    "--high-quality",
+    metavar="LIMITS",
+    help="Estimated completeness and contamination of a high-quality MAG.  [default: '>90,<5']",
+)
+@click.option(
+    "--medium-quality", metavar="LIMITS", help="The same for medium quality.  [default: '>50,<10']"
+)
+@click.option(
+    "--estimates-from",
+    type=click.Choice(ESTIMATORS, case_sensitive=False),
+    help="The program whose estimates count.  [default: the one that covers most runs]",
+)
+@click.option("--require-gunc", is_flag=True, help="A good MAG must also pass GUNC.")
 @with_store
 def command(store: Store, **options: Any) -> None:
     """Score the stored runs under other settings.
@@ -46,5 +61,6 @@ def command(store: Store, **options: Any) -> None:
     \b
     binstore score --name long --min-length 2500
     binstore leaderboard --scoring long
+    binstore score --name strict --high-quality '>=95,<=2' --require-gunc
     """
     say(f"{options['name']}: {counted(score(store, **options), 'run')} scored")

@@ -5,6 +5,6 @@ rows (files -> rows)  ->  owners (rows -> runs)  ->  store  ->  checks (of the r
 
 from binstore.ingest.estimates.checks import check_reports
 from binstore.ingest.estimates.replacement import set_aside_reports
-from binstore.ingest.estimates.run import attach_estimates
+from binstore.ingest.estimates.run import Reports, attach_estimates
 
-__all__ = ["attach_estimates", "check_reports", "set_aside_reports"]
+__all__ = ["Reports", "attach_estimates", "check_reports", "set_aside_reports"]

@@ -34,6 +34,10 @@ class Owner(NamedTuple):
     is_labelled: bool
     """The user named the run."""
 
+    @property
+    def names(self) -> tuple[str, str, str | None]:
+        return self.run, self.sample, self.assembly
+
 
 class _Places:
     """The runs and samples that the dataset has, or that the command's patterns name."""
@@ -65,6 +69,9 @@ class _Places:
             raise InputError(file.path, None, "this names no sample", _NAME_THE_SAMPLE)
         sample = sample or next(iter(self.scope.samples), None)
         assembly = assembly or self.scope.assembly
+        # nf-core/mag's map of contigs calls the sample after its assembler too.
+        if assembly and f"{assembly}-{sample}" in self.assemblies:
+            sample, assembly = f"{assembly}-{sample}", None
         fitting = [
             (name, known)
             for name in ([sample] if sample else self.assemblies)

@@ -1,96 +1,127 @@
 """Attaching reports to their runs, and adding the runs that are known by reports alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from binstore.errors import BinstoreError, InputError
-from binstore.ingest.attachments import Attachment, Scope, StoredRun, find_files, stored_runs
+from binstore.ingest.attachments import (
+    Attachment,
+    NamedFile,
+    Scope,
+    StoredRun,
+    find_files,
+    stored_runs,
+)
 from binstore.ingest.estimates.checks import check_reports
 from binstore.ingest.estimates.owners import Owner, find_owners
-from binstore.ingest.estimates.replacement import note_lost_reports, restore_reports
+from binstore.ingest.estimates.replacement import (
+    join_nf_core_samples,
+    note_lost_reports,
+    restore_reports,
+)
 from binstore.ingest.estimates.rows import ReadFile, read_rows
+from binstore.ingest.load import Ingested, load
+from binstore.ingest.plan.changes import Change
+from binstore.ingest.sources import Source
 from binstore.log import note, progress
 from binstore.store import Session
 
 
+class Reports(NamedTuple):
+    """What a command says about reports."""
+
+    texts: Sequence[str]
+    """Paths, patterns and LABEL=PATH."""
+    bin_names: str | None
+    description: Mapping[str, str]
+    """The tool, version and parameters of the runs that have no memberships."""
+
+
 def attach_estimates(
-    session: Session,
-    scope: Scope,
-    texts: Sequence[str],
-    errors: list[BinstoreError],
-    bin_names: str | None = None,
-) -> list[Attachment]:
-    """Store what the reports say, and add what is wrong with them to the errors.
+    session: Session, scope: Scope, reports: Reports, done: Ingested, errors: list[BinstoreError]
+) -> Ingested:
+    """Store what the reports say, add their faults to the errors, and return `done` with them.
 
     The reports of replaced runs come back here if they still hold, so every ingest calls this.
     """
+    if reports.bin_names and not reports.texts:
+        raise BinstoreError("--bin-names is for the reports of --quality", "Give those too.")
     changed = restore_reports(session)
-    attached: list[Attachment] = []
-    if texts:
+    if any(change.action == "add" and "-" in change.sample for change in done.plan):
+        changed += join_nf_core_samples(session, scope.dataset)
+    if reports.texts:
         progress("reading the reports")
         runs = stored_runs(session, scope)
-        files = [*dict.fromkeys(find_files(texts, runs, scope, errors))]
-        paths = [file.path for file in files]
-        n_errors = len(errors)
-        read = read_rows(session, paths, errors)
-        owners = find_owners(session, scope, runs, {n: files[n] for n in read}, bin_names, errors)
-        if len(errors) > n_errors:
-            return []
-        owned = _with_runs(session, scope, runs, paths, owners)
-        changed += _store(session, paths, read, owned, errors)
-        attached = [Attachment("quality", paths[owner.file], run) for owner, run in owned.items()]
+        files = [
+            *dict.fromkeys(find_files(reports.texts, runs, scope, errors, assume_only_run=False))
+        ]
+        read = read_rows(session, [file.path for file in files], errors)
+        readable = {number: files[number] for number in read}
+        owners = find_owners(session, scope, runs, readable, reports.bin_names, errors)
+        if errors:
+            return done
+        added = _add_runs(session, scope, reports, done.kind, runs, files, owners)
+        stored = {run[1:4]: run for run in (stored_runs(session, scope) if added else runs)}
+        owned = {owner: stored[owner.names] for owner in owners}
+        renewed = _store(session, [file.path for file in files], read, owned, errors)
+        changed += renewed
+        attached = [Attachment("quality", files[o.file].path, run) for o, run in owned.items()]
+        done = _with_counts(session, replace(done, attached=attached), added, renewed)
     note_lost_reports(session)
     errors += check_reports(session, changed, dataset=scope.dataset)
-    return attached
-
-
-def _with_runs(
-    session: Session,
-    scope: Scope,
-    runs: Sequence[StoredRun],
-    paths: Sequence[Path],
-    owners: Sequence[Owner],
-) -> dict[Owner, StoredRun]:
-    """Give each owner its stored run, after adding those that the dataset lacks."""
-    stored = {run[1:4]: run for run in runs}
-    if absent := {owner[2:5]: paths[owner.file] for owner in owners if owner[2:5] not in stored}:
-        _add_runs(session, scope.dataset, absent)
-        stored = {run[1:4]: run for run in stored_runs(session, scope)}
-    return {owner: stored[owner[2:5]] for owner in owners}
+    return done
 
 
 def _add_runs(
-    session: Session, dataset: str, runs: Mapping[tuple[str, str, str | None], Path]
-) -> None:
-    session.stage(
-        "absent_run",
-        "run VARCHAR, sample VARCHAR, assembly VARCHAR, source_path VARCHAR",
-        [
-            {
-                "run": run,
-                "sample": sample,
-                "assembly": assembly,
-                "source_path": str(path.absolute()),
-            }
-            for (run, sample, assembly), path in runs.items()
-        ],
-    )
-    session.run(
-        """INSERT INTO _store.dataset BY NAME SELECT $dataset AS dataset, 'genome' AS kind
-        WHERE $dataset NOT IN (SELECT dataset FROM _store.dataset);
-        INSERT INTO _store.sample BY NAME
-        SELECT *, (SELECT coalesce(max(sample_id), 0) FROM _store.sample)
-            + row_number() OVER (ORDER BY sample, assembly) AS sample_id
-        FROM (SELECT $dataset AS dataset, sample, assembly FROM absent_run
-            EXCEPT SELECT dataset, sample, assembly FROM _store.sample);
-        INSERT INTO _store.binning BY NAME
-        SELECT (SELECT coalesce(max(binning_id), 0) FROM _store.binning)
-            + row_number() OVER (ORDER BY sample_id, run) AS binning_id,
-            sample_id, 'run' AS role, run, source_path, false AS has_memberships,
-            now() AT TIME ZONE 'UTC' AS ingested_at
-        FROM absent_run AS a JOIN _store.sample AS s ON dataset = $dataset AND a.sample = s.sample
-            AND a.assembly IS NOT DISTINCT FROM s.assembly""",
-        dataset=dataset,
+    session: Session,
+    scope: Scope,
+    reports: Reports,
+    kind: str,
+    runs: Sequence[StoredRun],
+    files: Sequence[NamedFile],
+    owners: Sequence[Owner],
+) -> Sequence[Change]:
+    """Add the runs that the dataset lacks, without memberships."""
+    stored = {run[1:4] for run in runs}
+    absent = {owner.names: files[owner.file] for owner in owners if owner.names not in stored}
+    sources = []
+    for (run, sample, assembly), file in absent.items():
+        if kind != "genome":
+            cause = f"there is no run {run!r}, and reports alone rank runs only in genome datasets"
+            raise InputError(
+                file.path, None, cause, "Check the run's name, or load its bins first."
+            )
+        details = {**reports.description, **dict(file.details)}
+        sources.append(
+            Source(
+                "run",
+                file.path,
+                run=run,
+                sample=sample,
+                assembly=assembly,
+                tool=details.pop("tool", None),
+                version=details.pop("version", None),
+                parameters=details,
+                has_memberships=False,
+            )
+        )
+    return load(session, scope.dataset, kind, sources).plan if sources else ()
+
+
+def _with_counts(
+    session: Session, done: Ingested, added: Sequence[Change], renewed: Collection[int]
+) -> Ingested:
+    """Count the runs without memberships as added, replaced or unchanged, as their reports are."""
+    earlier = {each.to.binning_id for each in done.attached} - {c.binning_id for c in added}
+    earlier &= {*session.column("SELECT binning_id FROM _store.binning WHERE NOT has_memberships")}
+    return replace(
+        done,
+        added=done.added + len(added),
+        replaced=done.replaced + len(earlier.intersection(renewed)),
+        unchanged=done.unchanged + len(earlier.difference(renewed)),
+        plan=[*done.plan, *added],
     )
 
 
