@@ -31,7 +31,8 @@ def _write_run(
     rng: random.Random, home: Path, binner: Binner, difficulties: dict[str, float]
 ) -> Iterable[tuple[str, str]]:
     """Write one run's reports, and return its bins, each with its species."""
-    checkm2, gunc, taxa = [], [], {}
+    checkm2, gunc = [], []
+    taxa: dict[str, str] = {}
     for taxon, difficulty in difficulties.items():
         if rng.random() < 0.2 * binner.merges_strains * difficulty:
             continue

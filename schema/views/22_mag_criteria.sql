@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW mag_criteria AS
-WITH estimator AS (
+WITH usual AS (
     -- All runs are judged by one program, since two programs' estimates are not comparable.
     SELECT
         dataset,
@@ -62,7 +62,7 @@ SELECT
     high_quality_rule, medium_quality_rule, high, medium, require_gunc
 FROM scorings
 JOIN tiers USING (dataset, scoring)
-JOIN estimator USING (dataset);
+JOIN usual USING (dataset);
 
 COMMENT ON VIEW mag_criteria IS 'One row per dataset with estimates and scoring: what counts as a good MAG.';
 COMMENT ON COLUMN mag_criteria.estimator IS 'The program whose estimates count: the one that the scoring names, or else the one that covers most runs.';

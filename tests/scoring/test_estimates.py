@@ -158,8 +158,10 @@ def versions(tmp_path_factory):
     """Three runs on four genomes of ten contigs: c0 to c9, c10 to c19 and so on."""
     home = tmp_path_factory.mktemp("versions")
     runs = {
-        "a": {"a0": (range(10), 95, 1), "a1": (range(10, 17), 70, 0), "junk": (range(20, 40), 99, 90)},
-        "b": {"b0": (range(1, 9), 92, 0), "b1": (range(10, 20), 99, 0), "b2": (range(20, 26), 60, 0)},
+        "a": {"a0": (range(10), 95, 1), "a1": (range(10, 17), 70, 0),
+              "junk": (range(20, 40), 99, 90)},
+        "b": {"b0": (range(1, 9), 92, 0), "b1": (range(10, 20), 99, 0),
+              "b2": (range(20, 26), 60, 0)},
         "c": {"c0": (range(6), 60, 0), "c3": (range(30, 40), 99, 1), "c2": (range(23, 29), 61, 0)},
     }  # fmt: skip
     for run, bins in runs.items():

@@ -27,5 +27,5 @@ def command(store: Store, folder: Path, seed: int) -> None:
     say(
         f"\nOpen {page} in a browser, or ask {store.path}:\n"
         '  binstore sql "SELECT run, avg(ari_bp) FROM scores GROUP BY run"\n'
-        "To clear the demo away: binstore remove --dataset demo-gut, then demo-mags and demo-plasmids."
+        "To clear the demo away: binstore remove --dataset NAME, for each of the three."
     )

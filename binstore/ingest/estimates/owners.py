@@ -147,7 +147,8 @@ def _divide(
     session.stage(
         "open_file",
         """file INTEGER, run VARCHAR, sample VARCHAR, assembly VARCHAR,
-        has_name BOOLEAN, run_in_path VARCHAR, names_another_run BOOLEAN, names_a_refiner BOOLEAN""",
+        has_name BOOLEAN, run_in_path VARCHAR,
+        names_another_run BOOLEAN, names_a_refiner BOOLEAN""",
         open_files,
     )
     session.run("CREATE OR REPLACE TEMP TABLE row_part (row_id BIGINT, part INTEGER)")

@@ -117,6 +117,7 @@ def _scan(
     if numbered:
         rows = f"""(SELECT *, ordinality - min(ordinality) OVER (PARTITION BY file) AS n_above
             FROM {rows} WITH ORDINALITY)"""
+    some_cells = [_trimmed(f"c{place}") for place in {1, *dict(fields).values()}]
     # Reports that were joined with cat repeat their header, and spreadsheets end in sums.
     no_bins = ", ".join(map(literal, [layout.bin_title.lower(), *_SUMS]))
     return f"""SELECT file, {literal(program)} AS program, {name} AS bin, {", ".join(values)},
@@ -124,7 +125,7 @@ def _scan(
             CASE {" ".join(faults)} END AS fault {", n_above" if numbered else ""}
         FROM {rows}
         WHERE coalesce(lower({bin_cell}) NOT IN ({no_bins}), true)
-            AND coalesce({", ".join(_trimmed(f"c{place}") for _, place in [*fields, ("", 1)])}) IS NOT NULL"""
+            AND coalesce({", ".join(some_cells)}) IS NOT NULL"""
 
 
 def _values(cells: dict[str, str]) -> tuple[list[str], list[str]]:
