@@ -18,11 +18,11 @@ def by_binning(chunk: Chunk, runs: Sequence[str]) -> Iterator[Chunk]:
     if not (runs or _SORTING.intersection(fields)):
         yield chunk
         return
-    bin_places = [place for place, field in enumerate(fields) if field == "bin"]
+    bin_columns = [[place] for place, field in enumerate(fields) if field == "bin"] or [[]]
     shared = [place for place, field in enumerate(fields) if field not in {"", "bin", *_SORTING}]
     for owner, (lines, rows) in _by_owner(chunk).items():
-        for run, place in zip(runs or [None], bin_places or [None], strict=True):
-            places = shared if place is None else [*shared, place]
+        for run, bin_column in zip(runs or [None], bin_columns, strict=True):
+            places = shared + bin_column
             names = {"run": run} | dict(owner)
             layout = chunk.layout._replace(
                 fields=tuple(fields[place] for place in places),

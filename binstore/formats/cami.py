@@ -78,7 +78,7 @@ def _separator(path: Path, first: Block, layout: Layout) -> str:
     """Return the separator of a section, by which its first rows must have all their fields."""
     top = delimited.head(first.text)
     separator = delimited.separators(top)[0]
-    rows = [delimited.split(line, separator) for line in top if delimited.is_row(line)]
+    rows = (delimited.split(line, separator) for line in top if delimited.is_row(line))
     fit.check_width(path, first.lines.start, layout.fields, rows)
     return separator
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import mode
 
 from binstore.errors import BinstoreError, InputError, counted, examples, require_known
 from binstore.formats import catalog
@@ -211,7 +212,8 @@ def _first_row(lines: Sequence[str], separator: str, columns: Columns) -> tuple[
         return len(lines), False
     # A title has one field, or as many as it has words.
     if separator == " ":
-        rows = [(n, cells) for n, cells in body if len(cells) == len(body[-1][1])]
+        usual = mode(len(cells) for _, cells in reversed(body))
+        rows = [(n, cells) for n, cells in body if len(cells) == usual]
     else:
         rows = [(n, cells) for n, cells in body if len(cells) >= width and any(cells[1:])] or body
     index, first = rows[0]

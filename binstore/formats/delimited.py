@@ -14,6 +14,14 @@ from binstore.log import note
 HEAD_LINES = 200
 """How many lines decide the separator, the header and the order of the columns."""
 
+ROUNDED = "|".join(
+    [r"\d\.\d\dE\+0?([3-9]|1\d)", *(rf"\d\.\d{{3,{n - 1}}}[eE]\+?0*{n}" for n in range(6, 16))]
+)
+"""Lengths that have lost digits: 1234567 is 1.23457e+06 in C, and 1.23E+06 in a spreadsheet.
+
+Others with an exponent, such as R's 1.5e+07, are exact. Both Python and DuckDB apply this.
+"""
+
 _SEPARATORS = "\t,;| "
 _STRAY_SPACES = re.compile(r"(?<! ) ++(?=[\t\n])|(?<![^\t\n]) +")
 _NOT_NAME = re.compile(r"[^a-z0-9%]")
@@ -39,6 +47,16 @@ def is_row(line: str) -> bool:
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
+
+
+def is_length(cell: str) -> bool:
+    """Say whether a cell is exactly a number of bases.
+
+    >>> is_length("1.5e+07"), is_length("4000.0"), is_length("1.23457e+06"), is_length("0.5")
+    (True, True, False, False)
+    """
+    is_exact = is_number(cell) and not re.fullmatch(ROUNDED, cell)
+    return is_exact and float(cell).is_integer() and 0 <= float(cell) <= 10**15
 
 
 class Comments:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from binstore.errors import BinstoreError
+from binstore.formats.full_disk import writing_to
 
 
 @contextmanager
@@ -18,7 +19,8 @@ def replacing(path: Path) -> Iterator[Path]:
         raise BinstoreError(f"{path} is not a regular file", "Give the name of a file to write.")
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        yield draft
+        with writing_to(target.parent):
+            yield draft
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -4,7 +4,7 @@ A misread table may well parse. These checks need no truth to tell.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import median
 
@@ -21,10 +21,16 @@ FEW = 10
 _SHORTEST_CONTIG_BP = 100
 
 
-def check_width(path: Path, line: int, fields: Sequence[str], rows: Rows) -> None:
+def check_width(
+    path: Path, line: int, fields: Sequence[str], rows: Iterable[Sequence[str]]
+) -> None:
     """Refuse rows that all lack a column of their header, since any one may be the lost one."""
-    width = max(map(len, rows), default=len(fields))
-    if any(fields[width:]):
+    width = 0
+    for row in rows:
+        if not any(fields[len(row) :]):
+            return
+        width = max(width, len(row))
+    if width:
         cause = f"the rows have {counted(width, 'field')}, but the header has {len(fields)}"
         fix = "Put back the column that is lost, or take its title out of the header."
         raise InputError(path, line, cause, fix)

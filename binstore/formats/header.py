@@ -93,7 +93,10 @@ def fields_of(names: Sequence[str], known: Format) -> tuple[str, ...] | None:
 
 def _named(lines: Sequence[str], choices: Sequence[str], forced: Format | None) -> Header | None:
     """Find a header that names the columns, below any titles."""
-    candidates = [forced, TABLE] if forced else FORMATS
+    candidates = FORMATS
+    if forced:  # Whatever the tool, a table may have plain titles, and name samples and runs.
+        own = [known for known in FORMATS if known.name == forced.name]
+        candidates = [*own, *(known for known in FORMATS if known.name == "long-table"), TABLE]
     for index, line in enumerate(lines):
         if not _WORD.search(line):  # Spares the work below for nearly all rows of data.
             continue

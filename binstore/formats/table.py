@@ -39,10 +39,18 @@ def read_table(
         block = comments.remove(Block(text, lines), header.separator, layout.fields)
         text = delimited.as_tabs(path, block, header.separator)
         text = re.sub(layout.format.ballast, "", text) if layout.format.ballast else text
+        if columns and not header.repeated:  # No header says how many fields a row may have.
+            text = _first_fields(text, len(layout.fields))
         text = _without_total(path, text) if layout.fields[0] == "contig" else text
         for chunk in by_binning(Chunk(layout, path, text, lines), header.runs):
             yield _rewritten(chunk) if layout.format.rewrite else chunk
     comments.report()
+
+
+def _first_fields(text: str, n_fields: int) -> str:
+    if text.count("\t") == text.count("\n") * (n_fields - 1):
+        return text
+    return re.sub(rf"(?m)^((?:[^\t\n]*\t){{{n_fields - 1}}}[^\t\n]*)\t.*", r"\1", text)
 
 
 def _without_total(path: Path, text: str) -> str:

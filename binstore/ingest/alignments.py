@@ -11,6 +11,7 @@ from pathlib import Path
 from binstore.errors import BinstoreError, InputError, examples
 from binstore.formats.catalog import Format
 from binstore.formats.chunks import Chunk, Layout
+from binstore.formats.delimited import is_length
 from binstore.formats.hits import Hit, read_hits
 from binstore.formats.readers import read_contigs
 from binstore.ingest.discover.patterns import expand
@@ -25,7 +26,6 @@ from binstore.store.side_files import remember
 Location = str | PathLike[str]
 _LAYOUT = Layout(Format("alignments", kind="plasmid"), ("contig", "bin", "length"))
 _COMPONENT = re.compile(r"^NODE_.*_(component_\d+)$")
-_WHOLE_NUMBER = re.compile(r"[0-9]{1,15}(\.00?)?|[1-9]e\+0[0-9]")  # R writes 100000 as 1e+05.
 _MINIMAP2_SECONDARY_HITS = 5
 
 
@@ -199,8 +199,8 @@ def _lengths(files: list[Path]) -> dict[str, int]:
                 continue
             row = dict(zip(chunk.layout.fields, text.split("\t"), strict=False))
             name, length = row.get("contig", "").partition(" ")[0], row.get("length", "")
-            if not _WHOLE_NUMBER.fullmatch(length):
-                cause = f"the length {length!r} of {name!r} is not a whole number"
+            if not is_length(length):
+                cause = f"the length {length!r} of {name!r} is not an exact whole number"
                 raise InputError(chunk.path, line, cause, "Correct the row.")
             if lengths.setdefault(name, int(float(length))) != int(float(length)):
                 cause = f"{name!r} is {length} bp here, but {lengths[name]} bp before"

@@ -18,7 +18,7 @@ from binstore.ingest.attachments import (
     named_run,
     stored_runs,
 )
-from binstore.ingest.tasks import owners_of_tasks
+from binstore.ingest.tasks import fits, is_joint, owners_of_tasks
 from binstore.log import note
 from binstore.store import Session
 
@@ -43,7 +43,7 @@ def attach_costs(
         with gathering(errors):
             for owners, cost in _owned_costs(runs, file):
                 for run in owners:
-                    steps[run].append(_Step(file.path, cost))
+                    steps[run].append(_Step(file.path, _share(cost, len(owners))))
     totals = {run: total([*_counted_once(own)]) for run, own in steps.items()}
     records = [
         {"binning_id": run.binning_id} | dict(zip(Cost._fields[:3], cost, strict=False))
@@ -63,8 +63,9 @@ def _owned_costs(runs: Sequence[StoredRun], file: NamedFile) -> list[tuple[list[
     """Return the costs in a file, each with the binnings that it was spent on."""
     costs = read_costs(file.path)
     if costs and costs[0].task is None:
-        name = file.run or _name_of(file.path, runs)
-        return [([named_run(runs, file._replace(run=name))], costs[0])]
+        named = file._replace(run=file.run or _name_of(file.path, runs))
+        own = [run for run in runs if fits(run, named)]
+        return [(own if is_joint(own) else [named_run(runs, named)], costs[0])]
     if owned := [*owners_of_tasks(runs, file, costs)]:
         return owned
     cause = "no finished task of this trace is named after a run and its sample"
@@ -73,6 +74,12 @@ def _owned_costs(runs: Sequence[StoredRun], file: NamedFile) -> list[tuple[list[
         "like its process, and name each sample as in the brackets."
     )
     raise InputError(file.path, None, cause, fix)
+
+
+def _share(cost: Cost, n_samples: int) -> Cost:
+    """Divide the time of a joint run, so that the sum over its samples counts it once."""
+    wall, cpu = (None if time is None else time / n_samples for time in cost[:2])
+    return cost._replace(wall_seconds=wall, cpu_seconds=cpu)
 
 
 def _name_of(path: Path, runs: Sequence[StoredRun]) -> str:

@@ -12,7 +12,7 @@ from binstore.ingest.sources import Source
 _NO_CHOICE = ("fasta", "gfa", "fai", "depth", "lengths", "coverage", "contig-lists")
 RUN_FORMATS = [name for name in BY_NAME if name not in _NO_CHOICE]
 
-MISSING_VALUES = ("na", "n/a", "#n/a", "<na>", "nan", "none", "null", "unknown", "-")
+MISSING_VALUES = ("na", "nd", "n/a", "#n/a", "<na>", "nan", "none", "null", "unknown", "-")
 """How programs and people write that a value is unknown, in lower case."""
 
 

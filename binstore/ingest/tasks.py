@@ -12,23 +12,30 @@ _SHARED_STEP = "jgisummarize"
 """The program that sums up depths comes with MetaBAT, but pipelines run it for all binners."""
 
 
+def fits(run: StoredRun, file: NamedFile) -> bool:
+    """Say whether a run has the names that a file's label or pattern gives."""
+    is_sample = file.sample in (None, run.sample) and file.assembly in (None, run.assembly)
+    return is_sample and file.run in (None, run.run)
+
+
+def is_joint(runs: Sequence[StoredRun]) -> bool:
+    """Say whether these samples were binned together, by one run of a tool."""
+    return len({run.joint for run in runs}) == 1 and runs[0].joint is not None
+
+
 def owners_of_tasks(
     runs: Sequence[StoredRun], file: NamedFile, tasks: Sequence[Cost]
 ) -> Iterator[tuple[list[StoredRun], Cost]]:
     """Give each task, such as BINNING:METABAT2 (gut1), to the run and sample that it names."""
     candidates = defaultdict(list)
     for run in runs:
-        if (
-            file.run in (None, run.run)
-            and file.sample in (None, run.sample)
-            and file.assembly in (None, run.assembly)
-        ):
+        if fits(run, file):
             candidates[run.run].append(run)
     by_process = defaultdict(list)
     for task in tasks:
         process, _, tag = str(task.task).partition(" (")
         by_process[process].append((tag.removesuffix(")"), task))
-    by_run = defaultdict(list)
+    by_run: dict[str | None, list[tuple[str, Cost]]] = defaultdict(list)
     for process, tagged in by_process.items():
         is_labelled = file.run and len(by_process) == 1
         by_run[file.run if is_labelled else _named_run(process, candidates)] += tagged
@@ -37,8 +44,9 @@ def owners_of_tasks(
         # Tasks with one tag for all can only be those of the only sample.
         is_lone = len({tag for tag, _ in by_run[name]}) == 1 and is_one_sample and len(own) == 1
         for tag, task in by_run[name]:
-            if owners := own if is_lone else _tagged(tag, own):
-                yield owners, task
+            owners = own if is_lone else _tagged(tag, own)
+            if owners or is_joint(own):
+                yield owners or own, task
 
 
 def _named_run(process: str, names: Collection[str]) -> str | None:
@@ -50,7 +58,7 @@ def _named_run(process: str, names: Collection[str]) -> str | None:
     ('SemiBin2', None)
     """
     process = process.rpartition(":")[2].lower()
-    fits = defaultdict(list)
+    matches = defaultdict(list)
     for name in names if _SHARED_STEP not in process else ():
         letters = column_name(name)
         stem = letters.rstrip("0123456789") or letters
@@ -58,8 +66,8 @@ def _named_run(process: str, names: Collection[str]) -> str | None:
         numbered = rf"_?{version}|" if version else r"\d*"  # Either may leave out the version.
         found = re.search(rf"(?<![^_]){'_?'.join(stem)}({numbered})(?![^_])", process)
         if found and stem:
-            fits[found.start(), -len(stem), found[1].lstrip("_") != version].append(name)
-    best = fits[min(fits)] if fits else []
+            matches[found.start(), -len(stem), found[1].lstrip("_") != version].append(name)
+    best = matches[min(matches)] if matches else []
     return best[0] if len(best) == 1 else None
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from binstore.errors import BinstoreError, examples, require_known
 from binstore.metrics.clustering import Contingency, count_pairs, ratio
-from binstore.operations.export import Outputs
+from binstore.operations.outputs import Outputs
 from binstore.scoring.truths import lift_truths
 from binstore.store import Record, Session, Store
 from binstore.taxonomy.stored import require_lineages
@@ -35,6 +35,7 @@ def constraints(
     *,
     dataset: str,
     sample: str | None = None,
+    assembly: str | None = None,
     run: str | None = None,
     rank: str | None = None,
     min_length: int = 0,
@@ -43,17 +44,18 @@ def constraints(
 ) -> MustLinks:
     """Write the constraints of a taxonomic run, or else of the truth's labels, and judge them.
 
-    A run is judged by its own truth at the rank, or by the truth of the dataset ``against``.
-    Without a path, the constraints go to standard output.
+    Contigs of at least ``min_length`` bp are linked if they share a taxon at ``rank``. ``sample``
+    and ``assembly`` choose among several. A run is judged by its own truth at the rank, or by the
+    truth of the dataset ``against``. Without a path, the constraints go to standard output.
     """
     with store.read() as session:
         session.require(dataset=dataset, sample=sample, run=run)
         session.require(dataset=against)
-        labels = _labels(session, dataset, sample, run)
+        labels = _labels(session, dataset, sample, assembly, run)
         rank = rank or labels["label_rank"] or "species"
         groups = _groups(session, labels, rank, min_length)
         judge = against or (dataset if run and labels["truth_id"] else None)
-        together, apart = _judge(session, judge, labels["sample"], rank) if judge else (0, 0)
+        together, apart = _judge(session, judge, labels, rank) if judge else (0, 0)
         with Outputs(session, force).open(Path(output) if output else None) as file:
             file.writelines(_lines(groups))
     sizes = [*map(len, groups)]
@@ -61,17 +63,23 @@ def constraints(
     return MustLinks(n_pairs, sum(sizes), len(sizes), judge, n_judged, ratio(together, n_judged))
 
 
-def _labels(session: Session, dataset: str, sample: str | None, run: str | None) -> Record:
+def _labels(
+    session: Session, dataset: str, sample: str | None, assembly: str | None, run: str | None
+) -> Record:
     found = session.records(
         """FROM _store.named_binning
-        WHERE dataset = $dataset AND coalesce(sample = $sample, true) AND if(
-            $run IS NULL, role = 'truth', role = 'run' AND run = $run AND kind = 'taxon')""",
+        WHERE dataset = $dataset AND coalesce(sample = $sample, true)
+            AND ($assembly IS NULL OR assembly = $assembly)
+            AND if($run IS NULL, role = 'truth', role = 'run' AND run = $run AND kind = 'taxon')""",
+        assembly=assembly,
         dataset=dataset,
         sample=sample,
         run=run,
     )
     if len(found) > 1:
-        raise BinstoreError(f"{dataset!r} has several samples", "Choose one with --sample.")
+        is_one_sample = len({labels["sample"] for labels in found}) == 1
+        what, option = ("assemblies", "assembly") if is_one_sample else ("samples", "sample")
+        raise BinstoreError(f"{dataset!r} has several {what}", f"Choose one with --{option}.")
     if not found:
         cause = f"{dataset!r} has no " + (f"taxonomic run {run!r}" if run else "truth")
         raise BinstoreError(cause, "Ingest the labels with --kind taxon, and name them with --run.")
@@ -116,15 +124,16 @@ def _check(groups: Sequence[Sequence[str]], rank: str) -> None:
         raise BinstoreError(cause, "Rename the contigs, in its other inputs too.")
 
 
-def _judge(session: Session, dataset: str, sample: str, rank: str) -> tuple[int, int]:
+def _judge(session: Session, dataset: str, labels: Record, rank: str) -> tuple[int, int]:
     """Count the linked pairs that a dataset's truth puts together, and those that it parts."""
     truths = session.records(
         "FROM _store.named_binning WHERE dataset = $dataset AND role = 'truth' ORDER BY sample",
         dataset=dataset,
     )
     if len(truths) != 1:
-        require_known(f"sample with a truth in {dataset}:", sample, [t["sample"] for t in truths])
-        truths = [truth for truth in truths if truth["sample"] == sample]
+        by_name = {_assembly_name(truth): truth for truth in truths}
+        require_known(f"sample with a truth in {dataset}:", _assembly_name(labels), [*by_name])
+        truths = [by_name[_assembly_name(labels)]]
     if truths[0]["kind"] == "taxon":
         require_lineages(session, dataset)
         genomes = "SELECT binning_id, bin_id, taxon FROM ancestor WHERE rank = $rank"
@@ -143,6 +152,10 @@ def _judge(session: Session, dataset: str, sample: str, rank: str) -> tuple[int,
     )
     pairs = count_pairs(Contingency.of(cells))
     return pairs.tp, pairs.fp
+
+
+def _assembly_name(binning: Record) -> str:
+    return "/".join(filter(None, [binning["sample"], binning["assembly"]]))
 
 
 def _lines(groups: Sequence[Sequence[str]]) -> Iterator[bytes]:

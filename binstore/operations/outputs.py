@@ -10,6 +10,7 @@ from xopen import xopen
 
 from binstore.errors import BinstoreError
 from binstore.formats.drafts import replacing
+from binstore.formats.full_disk import writing_to
 from binstore.formats.text import COMPRESSIONS
 from binstore.store import Session
 
@@ -36,7 +37,9 @@ class Outputs:
     @contextmanager
     def open(self, path: Path | None) -> Iterator[BinaryIO]:
         if path is None:
-            yield sys.stdout.buffer
+            with writing_to("standard output"):
+                yield sys.stdout.buffer
+                sys.stdout.buffer.flush()
             return
         self.check(path)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -14,6 +14,7 @@ import duckdb
 
 from binstore.errors import BinstoreError
 from binstore.formats.cache import cached
+from binstore.formats.full_disk import writing_to
 from binstore.log import note, progress
 from binstore.store import definition, upgrade
 from binstore.store.confinement import confined_session
@@ -138,9 +139,14 @@ class Store(ABC):
         finally:
             draft.unlink(missing_ok=True)
 
-    def unattached(self, allow: Sequence[Path] = ()) -> AbstractContextManager[Session]:
+    @contextmanager
+    def unattached(self, allow: Sequence[Path] = ()) -> Iterator[Session]:
         """Give a session without the database, under its limits of cores and memory."""
-        return confined_session(allow, self.threads, self.memory)
+        with (
+            confined_session(allow, self.threads, self.memory) as session,
+            writing_to(self._file.parent, session.scratch),
+        ):
+            yield session
 
     _session = unattached  # TEMPORARY
 

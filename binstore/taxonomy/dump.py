@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from binstore.errors import InputError
+from binstore.formats.full_disk import lack_of_space
 from binstore.formats.text import unreadable
 
 MAX_FILE_BYTES = 4 << 30
@@ -108,6 +109,8 @@ def _unpacked(archive: Path, folder: Path) -> Path:
     except (InputError, FileNotFoundError, PermissionError, MemoryError):
         raise
     except Exception as error:  # Each decompressor has exceptions of its own.
+        if lack_of_space(error):
+            raise
         cause = f"this cannot be unpacked as a taxonomy ({error})"
         raise InputError(archive, None, cause, GET_ONE) from error
     return folder

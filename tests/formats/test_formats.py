@@ -248,7 +248,7 @@ def loaded(tmp_path_factory):
     with db.read() as session:
         groups = "SELECT run, list(contig ORDER BY contig) AS g FROM memberships GROUP BY run, bin"
         found = session.records(
-            f"""SELECT * EXCLUDE (dataset, sample) FROM scores
+            f"""SELECT * EXCLUDE (dataset, sample, entry) FROM scores
             JOIN (SELECT run, format FROM runs) USING (run)
             JOIN (SELECT run, list(g ORDER BY g) AS groups FROM ({groups}) GROUP BY run)
                 USING (run)"""
@@ -354,6 +354,15 @@ def test_metabat_without_a_bin_is_an_empty_run(small, write):
     write("out/b.unbinned.fa", fasta(["c1"]))
     small.ingest("d", {"none": "out"})
     assert rows(small, "SELECT status FROM runs WHERE run = 'none'") == [("empty",)]
+
+
+def test_a_length_with_an_exponent_counts_unless_it_was_rounded(db, write):
+    exact = {"1e+05": 100000, "1.5e+07": 15000000, "4.25e3": 4250, "1.234567E+06": 1234567}
+    lengths = exact | dict.fromkeys(["1.23457e+06", "1.23E+05", "1.234567e+07"])
+    db.ingest(
+        "d", contigs=write("a.tsv", table("contig length", zip(lengths, lengths, strict=True)))
+    )
+    assert dict(rows(db, "SELECT contig, length FROM contigs")) == lengths
 
 
 def test_a_rounded_length_in_a_depth_table_is_no_conflict(db, write):

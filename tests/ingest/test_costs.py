@@ -4,7 +4,7 @@ import pytest
 
 from binstore import BinstoreError
 from binstore.formats.costs import read_costs
-from tests.support.basics import RUN, rows, table
+from tests.support.basics import RUN, TRUTH, rows, table
 from tests.support.costs import GNU_TIME, SNAKEMAKE, TRACE
 
 COSTS = "SELECT sample, wall_seconds, cpu_seconds, memory_mib FROM runs"
@@ -116,3 +116,21 @@ def test_the_trace_of_nf_core_mag_fits_its_map_of_bins(db, write, caplog):
     found = rows(db, "SELECT sample, run, wall_seconds AS s FROM runs WHERE s IS NOT NULL")
     assert found == [("MEGAHIT-a", "MetaBAT2", 5), ("MEGAHIT-a", "SemiBin2", 70)]
     assert "'SemiBin2' (in 'MEGAHIT-b', 'SPAdes-b')" in caplog.text
+
+
+def test_a_joint_run_is_charged_once(db, write):
+    for sample in ("S1", "S2"):
+        write(f"truth/{sample}.tsv", TRUTH)
+    joint = table(
+        "contig bin", [(f"{sample}:c{n}", "b") for sample in ("S1", "S2") for n in (1, 2)]
+    )
+    runs = [write("vamb.tsv", joint), write("semibin.tsv", joint)]
+    trace = table("name realtime", [("SEMIBIN_TRAIN (all)", "40s"), ("SEMIBIN_BIN (S2)", "5s")])
+    costs = [write("vamb.time", GNU_TIME), write("trace.txt", trace)]
+    db.ingest("d", runs, truth="truth/{sample}.tsv", costs=costs)
+    assert rows(db, "SELECT run, sample, wall_seconds, memory_mib FROM runs ORDER BY ALL") == [
+        ("semibin", "S1", 20, None),
+        ("semibin", "S2", 25, None),
+        ("vamb", "S1", 3723 / 2, 2),
+        ("vamb", "S2", 3723 / 2, 2),
+    ]

@@ -143,3 +143,20 @@ def test_a_lineage_is_not_exported_as_a_taxon_id(db, write, cli):
     assert "AMBER misreads names such as '#1'" in result.stderr
     db.ingest("back", truth=write("back.binning", result.stdout))
     assert rows(db, "SELECT taxon FROM truth") == [("g__X",)] * 2
+
+
+def test_the_assemblies_of_a_sample_go_to_separate_files(db, write):
+    for assembly, text in {"k21": RUN, "k99": RUN.replace("x", "y")}.items():
+        write(f"in/{assembly}/r.tsv", text)
+    db.ingest("d", "in/{assembly}/{run}.tsv", sample="s")
+    with pytest.raises(BinstoreError, match=r"(?s)several assemblies.*--assembly.*\{assembly\}"):
+        db.export("r.binning")
+    with pytest.raises(BinstoreError, match="unknown assembly 'k9'"):
+        db.export("r.binning", assembly="k9")
+    first, second = db.export("{assembly}/{run}.binning")
+    (chosen,) = db.export("r.binning", assembly="k99")
+    assert first.read_text() != second.read_text() == chosen.read_text()
+    db.export("all.tsv", view="memberships")
+    db.ingest("back", "all.tsv")
+    query = "SELECT * EXCLUDE (dataset) FROM memberships WHERE dataset = '{}' ORDER BY ALL"
+    assert rows(db, query.format("back")) == rows(db, query.format("d"))

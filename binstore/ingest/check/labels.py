@@ -1,18 +1,17 @@
 """Labels that parse as bins but may be none. Where a wrong guess would matter, the user decides."""
 
+import shlex
 from collections.abc import Sequence
 
 from binstore.errors import BinstoreError, counted, examples
 from binstore.formats.catalog import TABLE, named_in
-from binstore.ingest.options import MISSING_VALUES
+from binstore.formats.fit import FEW
+from binstore.ingest.options import MISSING_VALUES, RUN_FORMATS
 from binstore.ingest.plan.changes import Change
 from binstore.ingest.read.pending import PendingBinning
 from binstore.log import note
 from binstore.store import Record, Session
 from binstore.store.session import as_records
-
-_FEW = 10
-"""Up to so many rows show no pattern, and are taken at their word."""
 
 
 def doubtful_labels(session: Session, changes: Sequence[Change], kind: str) -> list[BinstoreError]:
@@ -46,23 +45,29 @@ def _missing_value(new: PendingBinning, found: Record) -> tuple[str, str] | None
     label, n = found["missing_label"], found["n_missing"]
     if not label:
         return None
-    if n <= _FEW:
+    if n <= FEW:
         note(f"{new.source.origin}: {label!r} counts as a bin, of {counted(n, 'contig')}")
         return None
-    fix = f"If it is no bin add --unbinned={label}, and else --format {new.layout.format.name}."
+    fix = _bin_or_not(new, label)
     if new.source.role != "run":
-        fix = f"If it means that the genome is unknown, add --unknown={label}. If not, rename it."
+        option = shlex.quote(f"--unknown={label}")
+        fix = f"If it means that the genome is unknown, add {option}. If not, rename it."
     return f"the label {label!r} of {n:,} contigs may or may not be a bin", fix
+
+
+def _bin_or_not(new: PendingBinning, label: str) -> str:
+    """Name the options that settle a label. A tool's format would also fix the columns' order."""
+    name = new.layout.format.name
+    name = name if name in RUN_FORMATS and not new.layout.guessed else TABLE.name
+    return f"If it is no bin add {shlex.quote(f'--unbinned={label}')}, and else --format {name}."
 
 
 def _numbers(found: Record) -> tuple[str, str] | None:
     """A bare column of numbers may be anything."""
-    fix = (
-        "If this is a binning, add a header that names its columns, such as 'contig, bin, length'."
-    )
-    if found["n_rows"] > _FEW and found["are_measurements"]:
+    fix = "If this is a binning, say with --columns where its contig, bin and any length are."
+    if found["n_rows"] > FEW and found["are_measurements"]:
         return "the labels look like lengths or depths, not bins", fix
-    if found["n_rows"] > _FEW and found["has_one_length_per_bin"]:
+    if found["n_rows"] > FEW and found["has_one_length_per_bin"]:
         return "the third column is the same throughout each bin, so it may be no length", fix
     return None
 
@@ -74,8 +79,8 @@ def _zero(new: PendingBinning, found: Record) -> tuple[str, str] | None:
         return None
     if "0" in new.layout.format.unbinned:
         note(f"{new.source.origin}: as in MetaBAT, 0 means unbinned ({counted(n, 'contig')})")
-    elif new.layout.format is TABLE and found["zero_is_bin"] and n > max(_FEW, found["n_largest"]):
-        fix = "If 0 means unbinned add --format metabat2, and if not, --format contig-bin."
+    elif new.layout.format is TABLE and found["zero_is_bin"] and n > max(FEW, found["n_largest"]):
+        fix = _bin_or_not(new, "0")
         return f"the label 0 has the most contigs, {n:,}, and may or may not be a bin", fix
     return None
 
@@ -87,7 +92,7 @@ def _zero_under_titles(new: PendingBinning, found: Record) -> tuple[str, str] | 
         return None
     if "0" not in named_in(new.layout.run, new.options.tool).unbinned:
         return None
-    fix = f"If it is no bin add --unbinned 0, and else --format {new.layout.format.name}."
+    fix = _bin_or_not(new, "0")
     run = new.layout.run or new.source.run
     return f"run {run!r} has a bin 0, which in MetaBAT's own tables means unbinned", fix
 

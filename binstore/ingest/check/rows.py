@@ -22,8 +22,7 @@ def faulty_rows(session: Session, spool: Spool, kind: str) -> Errors:
         for binning_id, (path, line, row) in spool.locate("fault IS NOT NULL").items():
             if n := n_faulty.get(binning_id):
                 cause = row["fault"] + (f" ({n:,} rows are at fault)" if n > 1 else "")
-                fix = "Correct the row. Every row needs the fields and the separator of the first."
-                errors.append(InputError(path, line, cause, fix))
+                errors.append(InputError(path, line, cause, _fix_for(row["fault"])))
     if spool.has_spaces:
         fix = "A name ends at its first space. Make the names distinct there, in all files."
         for path, line, row in _merged_names(
@@ -41,6 +40,17 @@ def faulty_rows(session: Session, spool: Spool, kind: str) -> Errors:
             )
             errors.append(InputError(path, line, cause, fix))
     return errors
+
+
+def _fix_for(fault: str) -> str:
+    if "has more than" in fault:
+        return (
+            "Give a contig that is in several bins one row for each. "
+            "If the other fields are no bins, say with --columns which ones count."
+        )
+    if "too few" in fault:
+        return "Correct the row. Every row needs the fields and the separator of the first."
+    return "Correct the row. If the column holds something else, say so with --columns."
 
 
 def _merged_names(session: Session, spool: Spool, where: str, having: str) -> list[Located]:

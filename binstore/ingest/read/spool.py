@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from binstore.formats.chunks import Chunk
+from binstore.formats.delimited import ROUNDED
 from binstore.store import Record, Session
 from binstore.store.session import literal
 
@@ -195,8 +196,8 @@ def _parse_details(fields: Collection[str]) -> tuple[str, str, str]:
         if "length" not in fields:
             text = "raw_start || ' to ' || raw_end"
             number = "abs(try_cast(raw_end AS DOUBLE) - try_cast(raw_start AS DOUBLE)) + 1"
-        # Programs print 1234567 as 1.23457e+06, which is no longer the length.
-        is_unknown = f"{text} = '' OR (contains({text}, '.') AND {text} ILIKE '%e+%')"
+        is_rounded = f"contains({text}, '.') AND regexp_full_match({text}, '{ROUNDED}')"
+        is_unknown = f"{text} = '' OR ({is_rounded})"
         numbers = f"{number} AS bp, {is_unknown} AS is_unknown"
         values["length"] = "if(is_unknown, NULL, try_cast(bp AS BIGINT))"
         faults.append(
