@@ -83,7 +83,8 @@ class Store(ABC):
                     raise BinstoreError(cause, "Delete or rename it, or choose another --db.")
                 with self._draft() as draft, self.unattached(allow) as session:
                     name = f"empty-{duckdb.__version__}-{definition.code_digest()}.duckdb"
-                    draft.write_bytes(cached(name, self._empty_database))
+                    with writing_to(draft.parent):
+                        draft.write_bytes(cached(name, self._empty_database))
                     _use(session, draft, _UNLOGGED)
                     session.run("BEGIN")
                     yield session

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from binstore import BinstoreError
+from binstore import BinstoreError, connect
 from binstore.formats.drafts import replacing
-from tests.support.basics import TRUTH, table
+from tests.support.basics import table
 
 
 @contextmanager
@@ -33,10 +33,10 @@ def test_the_scratch_folder_is_named_with_its_variable(db, write):
     assert f"temporary files in {tempfile.gettempdir()} " in message and "TMPDIR" in message
 
 
-def test_the_folder_of_the_database_is_named(db, write, tmp_path):
-    truth = write("t.tsv", TRUTH)
-    assert f"no room to write to {tmp_path} " in refusal(lambda: db.ingest("d", truth=truth))
-    assert not db.path.exists()
+def test_the_folder_of_the_database_is_named(small, tmp_path):
+    for action in (small.compact, lambda: connect("new.duckdb").ingest("d", truth="truth.tsv")):
+        assert f"no room to write to {tmp_path} " in refusal(action)
+    assert not (tmp_path / "new.duckdb").exists()
 
 
 def test_the_folder_of_a_result_is_named(tmp_path):

@@ -71,7 +71,7 @@ def test_labels_serve_other_ranks_and_scorings_without_the_dump(labelled):
 def test_the_same_file_at_another_rank_replaces_the_truth(db, write):
     run, truth, dump = write("one.tsv", RUN), write("truth.binning", TRUTH), write_dump(write)
     for rank, n_genomes in [("species", 3), ("genus", 2), (None, 5)]:
-        db.ingest("d", run, truth=truth, truth_rank=rank, taxonomy=dump)
+        db.ingest("d", run, truth=truth, truth_rank=rank, taxonomy=dump, reread=rank is None)
         assert len(genomes(db)) == n_genomes
 
 
