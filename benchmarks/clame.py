@@ -18,25 +18,32 @@ def measure(bench: Bench) -> Iterator[Row]:
     note = "Both write their bins as FASTA; CLAME runs on all cores and does no MAD filtering."
     yield Row("Bin 490,000 reads of 150 bases", ours, "CLAME", theirs, note)
     if bench.full:
-        larger = _time_binning(bench, _write_reads(reads, 10 * GENOME_BP), repeats=1)
-        note = f"Ten times the reads take {larger.seconds / ours.seconds:.1f} times as long."
-        yield Row("Bin 4,900,000 reads of 150 bases", larger, note=note)
+        for scale, n_communities in (10, 1), (41, 4):
+            _write_reads(reads, scale * GENOME_BP // n_communities, n_communities)
+            larger = _time_binning(bench, reads, "--memory", "8GB")
+            note = f"{scale} times the reads take {larger.seconds / ours.seconds:.1f} times as long."
+            yield Row(f"Bin {scale * 490_000:,} reads with `--memory 8GB`", larger, note=note)
 
 
-def _write_reads(path: Path, genome_bp: int) -> Path:
+def _write_reads(path: Path, genome_bp: int, n_communities: int = 1) -> Path:
+    """Write the reads of three genomes per community. Many reads are simulated in parts."""
     with path.open("wb") as file:
-        file.writelines(b">r%d\n%s\n" % read for read in enumerate(simulate_reads(genome_bp)[0]))
+        for seed in range(n_communities):
+            reads = enumerate(simulate_reads(genome_bp, seed=seed)[0])
+            file.writelines(b">r%d\n%s\n" % (n * n_communities + seed, read) for n, read in reads)
     return path
 
 
-def _time_binning(bench: Bench, reads: Path, repeats: int) -> Timing:
+def _time_binning(bench: Bench, reads: Path, *options: str, repeats: int = 1) -> Timing:
     bins = bench.work / "bins"
 
     def start_afresh() -> None:
         bench.start_afresh()
         shutil.rmtree(bins, ignore_errors=True)
 
-    command = bench.binstore("clame", "--dataset", "sim", "--run", "clame", "--fasta", bins, reads)
+    command = bench.binstore(
+        "clame", "--dataset", "sim", "--run", "clame", "--fasta", bins, *options, reads
+    )
     return timed(command, repeats=repeats, before=start_afresh)
 
 

@@ -28,7 +28,7 @@ from binstore.operations.overlaps.graph import Graph
 UNBINNED = -1
 PIECE_READS = 30  # The fewest reads whose depth is worth comparing.
 DEPTH_ERRORS = 3  # Depths that are more standard errors apart are those of two genomes.
-DEPTH_DRIFT = 0.03  # How much the depth of long pieces still differs along a genome.
+DEPTH_DRIFT = 0.05  # How much the depth of long pieces still differs along a genome.
 COMPOSITION_NOISE = 0.7  # The squared distance that chance allows a piece of one read's span.
 COMPOSITION_DRIFT = 0.01  # The squared distance that long pieces of a genome may still have.
 TOUCHING_PAIRS = 2  # One pair of mates between two pieces may be a chimera.
