@@ -21,7 +21,9 @@ def measure(bench: Bench) -> Iterator[Row]:
         for scale, n_communities in (10, 1), (41, 4):
             _write_reads(reads, scale * GENOME_BP // n_communities, n_communities)
             larger = _time_binning(bench, reads, "--memory", "8GB")
-            note = f"{scale} times the reads take {larger.seconds / ours.seconds:.1f} times as long."
+            note = (
+                f"{scale} times the reads take {larger.seconds / ours.seconds:.1f} times as long."
+            )
             yield Row(f"Bin {scale * 490_000:,} reads with `--memory 8GB`", larger, note=note)
 
 

@@ -4,15 +4,15 @@ from contextlib import contextmanager
 
 import numpy as np
 
+import binstore
 from binstore.operations.overlaps.bases import gather, pack
 from binstore.operations.overlaps.search import overlap_graph
 from binstore.operations.overlaps.workspace import workspace
-from binstore.store import Store
 
 
 @contextmanager
 def overlapped(reads, overlap_bp=70, memory=None):
-    with workspace(Store(memory=memory)) as work:
+    with workspace(binstore.connect(memory=memory)) as work:
         halves = reads[: len(reads) // 2], reads[len(reads) // 2 :]
         bases = gather(pack([*map(bytes.decode, half)], overlap_bp) for half in halves)[0]
         yield overlap_graph(bases, overlap_bp, work)

@@ -15,7 +15,8 @@ from binstore.operations.clame.joining import UNBINNED
 from binstore.operations.overlaps.arrays import Ids, Integers
 from binstore.operations.overlaps.reads import Reads
 
-BUFFER_CHARACTERS = 1 << 25
+FILE_BUFFER = 1 << 16  # Characters, so that each file need be opened only now and then.
+MAX_BUFFER = 1 << 25
 FASTQ_ENDINGS = (".fastq", "_R1.fastq", "_R2.fastq")
 
 
@@ -43,6 +44,7 @@ def write_fasta(folder: Path, reads: Reads, bins: Ids, labels: Sequence[str]) ->
         )
         return map(">{}\n{}\n".format, headers, batch.bases)
 
+    _create(folder)
     _distribute(reads.paths, records, bins, [folder / f"{label}.fasta" for label in labels])
 
 
@@ -62,11 +64,17 @@ def write_fastq(folder: Path, reads: Reads, bins: Ids, labels: Sequence[str]) ->
     targets = np.where(bins == UNBINNED, UNBINNED, len(FASTQ_ENDINGS) * bins)
     targets[pairs] += [1, 2]
     files = [folder / f"{label}{ending}" for label in labels for ending in FASTQ_ENDINGS]
+    _create(folder)
     _distribute(reads.paths, records, targets, files)
     seconds = pairs[pairs[:, 0].argsort(), 1]
     for own in split_by_label(seconds, targets[seconds]):
         if (np.diff(own) < 0).any():
             _reorder(files[targets[own[0]]], own.argsort().argsort())
+
+
+def _create(folder: Path) -> None:
+    progress(f"writing {folder}")
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 def _distribute(
@@ -77,27 +85,24 @@ def _distribute(
 ) -> None:
     """Append each read's record to the file at its target, unless that is UNBINNED."""
     start = 0
-    for texts in _buffered(paths, records):
+    for texts in _buffered(paths, records, min(FILE_BUFFER * len(files), MAX_BUFFER)):
         own = targets[start : start + len(texts)]
         start += len(texts)
         for places in split_by_label(np.flatnonzero(own != UNBINNED), own[own != UNBINNED]):
-            file = files[own[places[0]]]
-            progress(f"writing {file.parent}")
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with file.open("a", encoding="utf-8", newline="\n") as out:
+            with files[own[places[0]]].open("a", encoding="utf-8", newline="\n") as out:
                 out.write("".join(map(texts.__getitem__, places.tolist())))
 
 
 def _buffered(
-    paths: Sequence[Path], records: Callable[[Batch, int], Iterable[str]]
+    paths: Sequence[Path], records: Callable[[Batch, int], Iterable[str]], limit: int
 ) -> Iterator[list[str]]:
-    """Yield so many records at once that each file need be opened only now and then."""
+    """Yield the records of all reads, in lists of just over a limit of characters."""
     texts: list[str] = []
     n_reads = size = 0
     for batch in chain.from_iterable(map(read_batches, paths)):
         texts += records(batch, n_reads)
         n_reads, size = n_reads + len(batch.headers), size + len(batch.text)
-        if size > BUFFER_CHARACTERS:
+        if size > limit:
             yield texts
             texts, size = [], 0
     yield texts

@@ -98,7 +98,8 @@ def join_pieces(
     parts[strays] = n_pieces + graph.subgraphs(strays)
     sizes = np.bincount(parts)
     links, touching = _links(graph, parts, mates)
-    groups = _describe(parts, n_pieces, depths, mates, bases)
+    words = bases.tetranucleotides(parts, n_pieces, graph.edges.work) if bases else None
+    groups = _describe(parts, n_pieces, depths, mates, words)
 
     # Neighbours go first, so that pieces are as long as can be when distant ones are compared.
     neighbours = np.compress(np.maximum(*touching) < n_pieces, touching, axis=1)
@@ -118,11 +119,12 @@ def join_pieces(
     return Joined(np.where(is_small, UNBINNED, bin_of_read), bins[:n_pieces], components[parts])
 
 
-def _describe(parts: Ids, n_pieces: int, depths: Floats, mates: Ids, bases: Bases | None) -> Groups:
+def _describe(
+    parts: Ids, n_pieces: int, depths: Floats, mates: Ids, words: Counts | None
+) -> Groups:
     n_reads = np.bincount(parts)[:n_pieces].astype(float)
     n_paired = np.bincount(parts[mates].ravel(), minlength=n_pieces)[:n_pieces]
     depth_sums = np.bincount(parts, depths)[:n_pieces].astype(float)
-    words = bases.tetranucleotides(parts, n_pieces) if bases else None
     return Groups(n_reads, n_reads - n_paired / 2, depth_sums, words)
 
 

@@ -16,6 +16,7 @@ from binstore.operations.overlaps.arrays import (
     ranges,
     slices_by_weight,
 )
+from binstore.operations.overlaps.workspace import Workspace
 
 Bytes = NDArray[np.uint8]
 
@@ -28,7 +29,7 @@ REVERSE_COMPLEMENT = np.array(
 SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 MARGIN_BYTES = 512  # Around all bases, so that a word near either end is fetched like any other.
 MINIMIZER_BP = 24
-BATCH_BP = 1 << 21
+BATCH_BP = 1 << 19
 
 
 class Stretches(NamedTuple):
@@ -64,16 +65,19 @@ class Bases:
         stretches = self.stretches._replace(reads=numbers[self.stretches.reads])
         return replace(self, stretches=stretches.take(np.argsort(stretches.reads)))
 
-    def tetranucleotides(self, groups: Integers, n_groups: int) -> Counts:
+    def tetranucleotides(self, groups: Integers, n_groups: int, work: Workspace) -> Counts:
         """Count the words of four bases, on both strands, in the first n_groups groups of reads."""
-        counts = np.zeros(n_groups * 256, np.int64)
-        for part in slices_by_weight(self.stretches.lengths, BATCH_BP):
+
+        def cells(part: slice) -> Counts:
             reads, starts, lengths, *_ = self.stretches.take(part)
             group, first = groups[reads].astype(np.int64), (starts + 3) // 4
             n_bytes = np.maximum((starts + lengths) // 4 - first, 0) * (group < n_groups)
             # Reads start anywhere on a genome, so their bytes are a fair sample of its words.
-            words = self.data.take(ranges(first, n_bytes))
-            np.add.at(counts, (group * 256).repeat(n_bytes) + words, 1)
+            return (group * 256).repeat(n_bytes) + self.data.take(ranges(first, n_bytes))
+
+        counts = np.zeros(n_groups * 256, np.int64)
+        for batch in work.ahead(cells, slices_by_weight(self.stretches.lengths, BATCH_BP)):
+            np.add.at(counts, batch, 1)
         one_strand = counts.reshape(-1, 256)
         return one_strand + one_strand[:, REVERSE_COMPLEMENT]
 

@@ -13,6 +13,7 @@ from binstore.operations.overlaps.workspace import Workspace
 RUN_KEYS = 1 << 21  # As many as a thread sorts at once.
 BLOCK_KEYS = 1 << 20
 SAMPLE_STEP = 1 << 10
+STEPS_PER_RUN = 8  # A block takes about this many steps from each run, or it would only seek.
 
 
 def edge_keys(some: Integers, others: Integers) -> Counts:
@@ -88,7 +89,8 @@ class Edges:
     ) -> "Edges":
         """Merge runs into blocks of about equal size, without the edges that are implied."""
         sample = np.sort(np.concatenate([np.empty(0, np.int64), *(run.sample for run in runs)]))
-        bounds = np.append(sample[:: BLOCK_KEYS // SAMPLE_STEP], np.iinfo(np.int64).max)
+        steps = max(BLOCK_KEYS // SAMPLE_STEP, STEPS_PER_RUN * len(runs))
+        bounds = np.append(sample[::steps], np.iinfo(np.int64).max)
         cuts = [np.memmap(run.file, np.int64, "r").searchsorted(bounds).tolist() for run in runs]
 
         def write_block(n: int) -> Block:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import TextIO
@@ -14,7 +15,7 @@ from binstore.formats.graphs import read_edges
 from binstore.formats.reads import format_of, read_batches
 from binstore.log import note, progress
 from binstore.operations.overlaps.arrays import Ids, Integers
-from binstore.operations.overlaps.bases import Bases, PackedBatch, gather, pack
+from binstore.operations.overlaps.bases import Bases, gather, pack
 from binstore.operations.overlaps.edges import BLOCK_KEYS
 from binstore.operations.overlaps.graph import Graph
 from binstore.operations.overlaps.names import MATE_RULE, find_mates, lines_of
@@ -82,20 +83,20 @@ def _overlapped(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> Read
     headers = work.new_file()
     file_ends: list[int] = []
 
-    def packed_batches(out: TextIO) -> Iterator[PackedBatch]:
+    def sequences(out: TextIO) -> Iterator[list[str]]:
         n_reads = n_bases = 0
         for path in paths:
             progress(f"reading {path}")
             for batch in read_batches(path):
                 out.write("\n".join(batch.headers) + "\n")
-                packed = pack(batch.bases, overlap_bp)
-                n_reads, n_bases = n_reads + len(packed.lengths), n_bases + 4 * len(packed.data)
+                n_reads, n_bases = n_reads + len(batch.bases), n_bases + sum(map(len, batch.bases))
                 _check_size(n_reads, memory_for(n_reads, n_bases, overlap_bp), work)
-                yield packed
+                yield batch.bases
             file_ends.append(n_reads)
 
     with headers.open("w", encoding="utf-8", newline="\n") as out:
-        bases, lengths, minimizers = gather(packed_batches(out))
+        packed = work.ahead(partial(pack, overlap_bp=overlap_bp), sequences(out))
+        bases, lengths, minimizers = gather(packed)
     if (longest := lengths.max()) < overlap_bp:
         cause = f"the longest read has {longest} bases, too few for an overlap of {overlap_bp}"
         raise InputError(

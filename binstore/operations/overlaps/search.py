@@ -32,6 +32,12 @@ def memory_for(n_reads: int, n_bases: int, overlap_bp: int) -> int:
 
 def overlap_graph(bases: Bases, overlap_bp: int, work: Workspace) -> Graph:
     """Join reads where the first or last overlap_bp of one occur in the other, on either strand."""
+    runs, crowds = _search(bases, overlap_bp, work)
+    return Graph(bases.n_reads, Edges.merge(runs, work, crowds.implies), crowds)
+
+
+def _search(bases: Bases, overlap_bp: int, work: Workspace) -> tuple[list[Run], Crowds]:
+    """Write the edges of most words to disk, and make crowds of the others."""
     table = EndWords(bases, overlap_bp, work.pool)
     in_use = memory_for(bases.n_reads, 4 * len(bases.data), overlap_bp)
     crowded: list[Hits] = []
@@ -56,7 +62,7 @@ def overlap_graph(bases: Bases, overlap_bp: int, work: Workspace) -> Graph:
         held = Hits(*map(np.concatenate, zip(*crowded, strict=True)))
         check = partial(_check_links, work, in_use + n_crowded * CROWDED_HIT_BYTES)
         crowds = Crowds.find(bases.n_reads, *_with_owners(table, held), check)
-    return Graph(bases.n_reads, Edges.merge(runs, work, crowds.implies), crowds)
+    return runs, crowds
 
 
 def _with_owners(table: EndWords, held: Hits) -> tuple[Hits, Hits]:

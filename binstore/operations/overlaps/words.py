@@ -26,7 +26,7 @@ from binstore.operations.overlaps.bases import REVERSE_COMPLEMENT, SCRAMBLER, Ba
 Limbs = NDArray[np.uint64]
 
 LIMB_BP = 32
-CHUNK_LIMBS = 3 << 16  # Keeps a chunk's arrays in the processor's cache.
+CHUNK_LIMBS = 3 << 17  # Keeps a chunk's arrays in the processor's cache.
 ROW, START = 0, 1  # A word's row of limbs, and where its owners start.
 HAS_NEXT = np.int32(-(1 << 31))  # Set in a word's row if the next word is in the same chain.
 PHASES = np.arange(4)[:, None]  # Where in its byte a word may start.

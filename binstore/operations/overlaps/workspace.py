@@ -1,19 +1,25 @@
 """The threads, memory and scratch folder that one graph is built and analysed with."""
 
 import os
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 from binstore.errors import BinstoreError
 from binstore.store import Session, Store
 
 DEFAULT_THREADS = 8  # Or fewer, on fewer cores.
+ITEMS_AHEAD = 4
 BASE_BYTES = 250_000_000  # Python and its libraries.
 THREAD_BYTES = 100_000_000  # The arrays that one thread works on.
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,15 @@ class Workspace:
     def new_file(self) -> Path:
         """Return an unused path, which is deleted with the workspace."""
         return self.session.scratch / f"part-{next(self._file_numbers)}"
+
+    def ahead(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """Map like the pool, but only a few items ahead, so that results never pile up."""
+        waiting: deque[Future[R]] = deque()
+        for item in items:
+            waiting.append(self.pool.submit(function, item))
+            if len(waiting) > ITEMS_AHEAD:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
 
     def require_memory(self, n_bytes: int, what: str) -> None:
         """Refuse work that would break the memory limit."""

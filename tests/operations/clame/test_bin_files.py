@@ -42,7 +42,7 @@ def records_in(path):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_mates_share_a_bin_and_are_written_in_step(layout, db, write, cli, monkeypatch):
-    monkeypatch.setattr(bin_files, "BUFFER_CHARACTERS", 1)
+    monkeypatch.setattr(bin_files, "MAX_BUFFER", 1)
     options = "--dataset", "d", "--run", "c", "--min-size", 100, "--fastq", "bins"
     assert f"({len(PAIRS)} pairs)" in cli("clame", *options, *files_of(layout, write)).stderr
     bins = members(db)

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+import binstore
 from benchmarks.simulate_reads import simulate_reads
 from binstore.operations.clame.analysis import PRESETS, analyse_edges
 from binstore.operations.clame.joining import UNBINNED
 from binstore.operations.overlaps.graph import Graph
 from binstore.operations.overlaps.workspace import workspace
-from binstore.store import Store
 from tests.support.graphs import overlapped
 
 
@@ -33,7 +33,7 @@ def test_table_s1_after_column_is_the_subgraph_left_connected():
     six = [(4, 0), (4, 1), (4, 2), (4, 5), (1, 5), (1, 3), (5, 3), (0, 2)]
     ten = [(7 + n, 7 + (n + 1) % 10) for n in range(10)] + [(8, 10), (9, 14), (11, 16)]
     bridge = [(6, read) for read in (0, 1, 3, 4, 9, 11, 14, 15)]
-    with workspace(Store()) as work:
+    with workspace(binstore.connect()) as work:
         graph = Graph.from_pairs(17, [np.array(six + ten + bridge)], work)
         analysis = analyse_edges(graph, method("paper", min_size=2))
     assert analysis.degrees.tolist() == [3, 4, 2, 3, 5, 3, 8, 2, 3, 4, 3, 4, 2, 2, 4, 3, 3]

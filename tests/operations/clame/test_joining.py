@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import binstore
 from benchmarks.clame_accuracy import sequence
 from binstore.operations.clame.joining import UNBINNED, join_pieces
 from binstore.operations.overlaps.graph import Graph
 from binstore.operations.overlaps.workspace import workspace
-from binstore.store import Store
 from tests.support.basics import rows
 
 
@@ -28,7 +28,7 @@ def joined(parts, edges=(), mates=(), min_size=100):
         starts[np.reshape(edges, (-1, 2)).astype(int)],
     ]
     pairs = starts[np.reshape(mates, (-1, 2)).astype(int)] + np.arange(len(mates))[:, None]
-    with workspace(Store()) as work:
+    with workspace(binstore.connect()) as work:
         graph = Graph.from_pairs(stops[-1], links, work)
         pieces, values = np.int32(numbers).repeat(sizes), np.float64(depths).repeat(sizes)
         bins = join_pieces(graph, pieces, values, pairs, None, min_size).bin_of_read

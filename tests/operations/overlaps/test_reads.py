@@ -1,12 +1,12 @@
 import pytest
 
+import binstore
 from binstore.errors import BinstoreError
 from binstore.formats import text
 from binstore.formats.reads import read_batches
 from binstore.formats.sequences import read_sequences
 from binstore.operations.overlaps.reads import read_graph
 from binstore.operations.overlaps.workspace import workspace
-from binstore.store import Store
 from tests.support.graphs import edges_of
 
 PAF_ROW = "{}\t150\t0\t90\t+\t{}\t150\t60\t150\t60\t{}\t0\ttp:A:S\n"
@@ -25,7 +25,7 @@ GRAPHS = {
 
 def read(*paths, overlap_bp=70):
     """Return the stored names, the edges and the pairs of mates, all by name."""
-    with workspace(Store()) as work:
+    with workspace(binstore.connect()) as work:
         reads = read_graph(paths, overlap_bp, work)
         work.session.connection.register("node", {"suffix": reads.suffixes})
         names = work.session.column(reads.named("node"))

@@ -50,7 +50,7 @@ def test_the_graph_equals_a_naive_search(overlap_bp, crowded_owners, monkeypatch
     monkeypatch.setattr(search, "CROWDED_OWNERS", crowded_owners)
     monkeypatch.setattr(search, "TASK_BP", 30 * overlap_bp)
     monkeypatch.setattr(words, "CHUNK_LIMBS", 4 * overlap_bp + 30)
-    for name, size in {"RUN_KEYS": 300, "BLOCK_KEYS": 200, "SAMPLE_STEP": 10}.items():
+    for name, size in {"RUN_KEYS": 300, "BLOCK_KEYS": 100, "SAMPLE_STEP": 4}.items():
         monkeypatch.setattr(edges, name, size)
     reads = awkward_reads(crowded_owners, overlap_bp)
     expected, chance = naive_adjacency(reads, overlap_bp), np.random.default_rng(overlap_bp)
