@@ -1,23 +1,45 @@
-"""What a reader must be told under a figure, given the runs of its sheet."""
+"""What a reader must be told under a figure, given the runs of its view."""
 
-from binstore.display.summary import has_gaps
-from binstore.report.charts.parts import FEW_RUNS
-from binstore.report.sheets import MAX_RUNS, Sheet
+from binstore.display.values import has_gaps
+from binstore.report.theme import FEW_RUNS, MAX_RUN_ROWS
+from binstore.report.views import MAX_RUNS, ReportView
 
 
-def finished_only(sheet: Sheet) -> str:
-    lacking = [row["run"] for row in sheet.board if has_gaps(row)]
+def finished_only(view: ReportView) -> str:
+    lacking = [row["entry"] for row in view.leaderboard if has_gaps(row)]
     if not lacking:
         return ""
     return f"Unlike the ranking, this leaves out failed or missing samples of {listed(lacking)}."
 
 
-def few_named(sheet: Sheet) -> str:
-    return "Names are shown where there is room." if len(sheet.runs) > FEW_RUNS else ""
+def without_precision(view: ReportView) -> str:
+    empty = [row["entry"] for row in view.leaderboard if row["n_empty"]]
+    if not empty:
+        return ""
+    return (
+        f"Where {listed(empty)} made no bin, the vertical axis has no value and the horizontal "
+        "one has 0, so the two means are over different samples."
+    )
 
 
-def few_bold(sheet: Sheet) -> str:
-    return "Only the leading or highlighted runs are bold." if len(sheet.runs) > FEW_RUNS else ""
+def assembled_only(view: ReportView) -> str:
+    if view.has_references:
+        return ""
+    return "Completeness is of the assembled part of a genome, as the truth has no more of it."
+
+
+def few_named(view: ReportView) -> str:
+    return "Names are shown where there is room." if len(view.entries) > FEW_RUNS else ""
+
+
+def few_bold(view: ReportView) -> str:
+    return "Only the leading or highlighted runs are bold." if len(view.entries) > FEW_RUNS else ""
+
+
+def first_rows(view: ReportView) -> str:
+    if len(view.entries) <= MAX_RUN_ROWS:
+        return ""
+    return f"Shows the first {MAX_RUN_ROWS} runs, and any that are highlighted."
 
 
 def listed(names: list[str]) -> str:
@@ -25,6 +47,6 @@ def listed(names: list[str]) -> str:
     >>> listed(["a"]), listed(["a", "b"]), listed([*"abcde"])
     ('a', 'a and b', 'a, b and 3 others')
     """
-    n_others = len(names) - 2 if len(names) < MAX_RUNS - 1 else "many"  # The sheet may be cut.
+    n_others = len(names) - 2 if len(names) < MAX_RUNS - 1 else "many"  # The view may be cut.
     *first, last = names if len(names) <= 3 else [*names[:2], f"{n_others} others"]
     return f"{', '.join(first)} and {last}" if first else last

@@ -1,14 +1,15 @@
 """Sections that the user writes in SQL."""
 
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, field
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 import duckdb
 
 from binstore.errors import BinstoreError, InputError
 from binstore.formats.text import numbered_lines
-from binstore.report.tables import Table, filled, plain
+from binstore.report.sources import filled
+from binstore.report.tables import Table, by_column
 from binstore.sql.query import ask, explained
 from binstore.store import Record, Session
 
@@ -25,10 +26,17 @@ class UserSection:
     caption: str
     sql: str
     needs: set[str]
-    """The values that it uses. With any, it is run for each sheet; with none, once."""
+    """The values that it uses. It is run once for each combination of them."""
+    _fetched: dict[str, Table] = field(default_factory=dict)
 
     def fetch(self, session: Session, values: Record) -> Table:
         used = {name: values[name] for name in sorted(self.needs)}
+        sql = filled(self.sql, used) if used else self.sql.strip()
+        if sql not in self._fetched:
+            self._fetched[sql] = self._run(session, used, sql)
+        return self._fetched[sql]
+
+    def _run(self, session: Session, used: Record, shown: str) -> Table:
         try:
             with explained():
                 result = ask(session, self.sql, used or None)
@@ -36,14 +44,27 @@ class UserSection:
                 rows = result.limit(MAX_ROWS + 1).fetchall()
         except BinstoreError as error:
             raise InputError(self.path, None, error.cause, "Try it with `binstore sql`.") from error
-        note = f"The CSV has the first {MAX_ROWS:,}." if len(rows) > MAX_ROWS else None
-        sql = filled(self.sql, used) if used else self.sql.strip()
-        return Table(result.columns, [[*map(plain, row)] for row in rows[:MAX_ROWS]], sql, note)
+        note = f"These are the first {MAX_ROWS:,} rows." if len(rows) > MAX_ROWS else ""
+        # A shell command would take a comment at the start for an option.
+        query = "\n".join(dropwhile(_is_comment, shown.splitlines()))
+        return Table(by_column(_distinct(result.columns), rows[:MAX_ROWS]), query, note)
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith("--")
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """
+    >>> _distinct(["run", "n", "run"])
+    ['run', 'n', 'run_3']
+    """
+    return [f"{name}_{n}" if name in names[: n - 1] else name for n, name in enumerate(names, 1)]
 
 
 def read_section(path: Path) -> UserSection:
     sql = "\n".join(line for _, line in numbered_lines(path))
-    heading = takewhile(lambda line: line.startswith("--"), sql.strip().splitlines())
+    heading = takewhile(_is_comment, sql.strip().splitlines())
     title, *caption = [line.lstrip("-").strip() for line in heading] or [""]
     try:
         statements = duckdb.extract_statements(sql)

@@ -1,72 +1,115 @@
-"""What a figure is: a query, and unless it is a table, a way to draw the rows."""
+"""What a page is made of: sections of figures, and the listings that make up a thing's details."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from importlib.resources import files
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from binstore.metrics.catalog import KINDS
-from binstore.report.charts.parts import Spec
-from binstore.report.sheets import Sheet
+from binstore.report.drawings import Drawing
+from binstore.report.sources import Query, Source
 from binstore.report.tables import Table
+from binstore.report.views import ReportView
+from binstore.store import Record
+
+Subject = Literal["run", "pair", "sample", "genome", "plasmid", "bin", "taxon"]
+"""What has details. details.js has the columns that name each, such as sample, entry and bin."""
+
+HEADLINE = "{headline}"
+"""Among a listing's columns: the ranking's metric, and those that stand beside it."""
+
+Condition = Callable[[ReportView], object]
+
+
+def always(_: ReportView) -> bool:
+    return True
+
+
+def is_ranked(view: ReportView) -> bool:
+    """The runs are ranked, against a truth or by estimates."""
+    return bool(view.leaderboard)
+
+
+def is_scored(view: ReportView) -> bool:
+    """The runs are ranked against a truth."""
+    return view.has_truth and bool(view.leaderboard)
+
+
+def has_samples(view: ReportView) -> bool:
+    return bool(view.leaderboard) and view.n_samples > 1
+
+
+def has_column(name: str) -> Condition:
+    return lambda view: any(row[name] for row in view.leaderboard)
+
+
+def _is_of(view: ReportView, kinds: tuple[str, ...]) -> bool:
+    return not kinds or view.kind.name in kinds
 
 
 @dataclass(frozen=True)
 class Figure:
+    """A chart, or without one a table. A figure without rows is absent."""
+
     name: str
     title: str
     caption: str
-    draw: Callable[[Sheet, Table], Spec] | None = None
-    query: str = ""
-    """SQL with ``$name`` for a sheet's values. By default, the file queries/NAME.sql."""
-    kinds: tuple[str, ...] = KINDS
-    applies: Callable[[Sheet], object] = lambda sheet: sheet.board
-    """False where the query is known to give nothing worth showing."""
+    rows: Source
+    chart: Drawing | None = None
+    kinds: tuple[str, ...] = ()
+    """The kinds of dataset that it is for; by default, all."""
+    applies: Condition = is_scored
+    """False where the rows are known not to be worth fetching."""
     picks: tuple[str, ...] = ()
     """Columns of which the chart shows one value at a time."""
+    opens: tuple[Subject, ...] = ("run",)
+    """A click on a mark opens the first of these that its row names."""
     wide: bool = False
-    blanks: Mapping[str, str] = field(default_factory=dict)
-    """The SQL for each ``{name}`` in a query that several figures share."""
-    caveats: tuple[Callable[[Sheet], str], ...] = ()
+    in_print: bool = True
+    caveats: tuple[Callable[[ReportView], str], ...] = ()
+    parameters: Callable[[ReportView, Table], Record] | None = None
+    """Gives the values of the chart's own parameters, for what depends on all its rows."""
+    if_absent: str = ""
+    """What to say in its place if only other scorings of the dataset have it."""
 
-    def noted(self, sheet: Sheet, table: Table) -> Table:
-        """Add the caveats that hold to the table's own note."""
-        notes = [table.note, *(caveat(sheet) for caveat in self.caveats)]
-        return replace(table, note=" ".join(filter(None, notes)) or None)
+    def suits(self, view: ReportView) -> bool:
+        return _is_of(view, self.kinds) and bool(self.applies(view))
 
-    def suits(self, sheet: Sheet) -> bool:
-        return sheet.kind in self.kinds and bool(self.applies(sheet))
+    def note(self, view: ReportView, table: Table) -> str:
+        return " ".join(filter(None, [table.note, *(caveat(view) for caveat in self.caveats)]))
 
-    def sql(self, sheet: Sheet) -> str:
-        return with_metric(_substituted(self.query or query_file(self.name), self.blanks), sheet)
+
+@dataclass(frozen=True)
+class Listing:
+    """A part of a subject's details: the rows of a query that name the subject.
+
+    The page carries the rows of all subjects, once for all listings with the same query.
+    """
+
+    subject: Subject
+    title: str
+    """Without a title, the first row is shown as the facts under the subject's name."""
+    rows: Source
+    columns: tuple[str, ...] = ()
+    """By default, all."""
+    sort: str = ""
+    """A column, after a minus sign to descend. By default, the best run comes first."""
+    only: str = ""
+    """A column that must be true."""
+    caption: str = ""
+    chart: Drawing | None = None
+    opens: tuple[Subject, ...] = ()
+    compares: str = ""
+    """For a pair: the column to set side by side, for each sample and genome that both have."""
+    kinds: tuple[str, ...] = ()
+    applies: Condition = is_scored
+    lookups: tuple[Query, ...] = ()
+    """Queries that add columns to the rows, matched by the ``_id`` columns that both have."""
+    shares: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """Further columns, each one column over another."""
+
+    def suits(self, view: ReportView) -> bool:
+        return _is_of(view, self.kinds) and bool(self.applies(view))
 
 
 class Section(NamedTuple):
     title: str
     figures: list[Figure]
-
-
-def query_file(name: str) -> str:
-    return files(__package__).joinpath(f"queries/{name}.sql").read_text("utf-8")
-
-
-def with_metric(sql: str, sheet: Sheet) -> str:
-    """Fill in ``{metric}``, and ``{worst_first}`` to order by it."""
-    worst_first = "ASC" if sheet.metric.better == "higher" else "DESC"
-    return _substituted(sql, {"metric": sheet.metric.metric, "worst_first": worst_first})
-
-
-def _substituted(sql: str, blanks: Mapping[str, str]) -> str:
-    for blank, text in blanks.items():
-        sql = sql.replace(f"{{{blank}}}", text)
-    return sql
-
-
-def from_leaderboard(x: str, y: str, *others: str, condition: str = "IS NOT NULL") -> str:
-    """Select columns of the leaderboard, for the runs that have both coordinates."""
-    return (
-        f"SELECT run, {', '.join([x, y, *others])}\nFROM leaderboard\n"
-        "WHERE dataset = $dataset AND scoring = $scoring"
-        " AND taxon_rank IS NOT DISTINCT FROM $taxon_rank\n"
-        f"    AND run IN $runs AND {x} {condition} AND {y} IS NOT NULL\nORDER BY rank, run"
-    )

@@ -2,29 +2,23 @@
 
 from typing import NamedTuple
 
-from binstore.display.summary import BESIDE, number
-from binstore.metrics.catalog import RANK_SUM, RANK_SUM_OF, Metric, metrics_of
-from binstore.report.sheets import Sheet, doubt_sign
+from binstore.display.values import bound, declared, number
+from binstore.metrics.catalog import Metric
+from binstore.report.columns import column
+from binstore.report.views import ReportView
 from binstore.store import Record
 
-_RANK_SUM = Metric(
-    RANK_SUM,
-    "Rank sum",
-    f"CAMI II's ranking: a run's places, from 0, by {', '.join(RANK_SUM_OF)}, added up.",
-    "lower",
-    maximum=None,
-)
 _COSTS = [
-    Metric(name, label, definition, "lower", maximum=None)
-    for name, label, definition in [
-        ("wall_seconds", "Time (s)", "Mean elapsed time for a sample."),
-        ("cpu_seconds", "CPU time (s)", "Mean user and system time for a sample."),
-        ("memory_mib", "Memory (MiB)", "Peak resident memory over all samples."),
+    Metric(name, column(name).label, definition, "lower", maximum=None)
+    for name, definition in [
+        ("wall_seconds", "Mean elapsed time for a sample."),
+        ("cpu_seconds", "Mean user and system time for a sample."),
+        ("memory_mib", "Peak resident memory over all samples."),
     ]
 ]
 
 
-class Column(NamedTuple):
+class MetricColumn(NamedTuple):
     metric: Metric
     is_shown: bool
     is_mean: bool
@@ -36,31 +30,39 @@ class Column(NamedTuple):
         name = self.metric.metric
         if (value := row[field or name]) is None:
             return ""
-        mark = doubt_sign(name) if row["proven"] is False else ""
-        return mark + number(value, name, self.is_mean or name.endswith("_seconds"))
+        sign = "" if field == "score_sd" else bound(row, name)
+        return sign + number(value, name, self.is_mean or name.endswith("_seconds"))
 
-    def percent(self, value: float | None) -> float:
-        return round(100 * min(max(value or 0, 0) / (self.longest or 1), 1), 1)
-
-
-def score_column(sheet: Sheet) -> Column:
-    metric = metrics_of(sheet.kind).get(sheet.board[0]["metric"], _RANK_SUM)
-    highest = max(row["score_high"] or row["score"] or 0 for row in sheet.board)
-    return Column(metric, True, sheet.n_samples > 1, metric.maximum or highest)
+    def percent(self, value: float | None) -> int:
+        return round(100 * min(max(value or 0, 0) / (self.longest or 1), 1))
 
 
-def other_columns(sheet: Sheet) -> list[Column]:
+def score_column(view: ReportView) -> MetricColumn:
+    name = view.leaderboard[0]["metric"]
+    metric = view.kind.metrics.get(name) or declared(name)
+    highest = max(row["score_high"] or row["score"] or 0 for row in view.leaderboard)
+    return MetricColumn(metric, True, view.n_samples > 1, highest)
+
+
+def other_columns(view: ReportView) -> list[MetricColumn]:
     """List every other metric that has a value, starting with the few that are shown at first."""
-    shown = [*BESIDE[sheet.kind].values()]
-    if any(row["unlabelled_seq"] for row in sheet.board):
+    rows, known = view.leaderboard, view.kind.metrics
+    shown = [*view.kind.headline.values()]
+    if any(row["unlabelled_seq"] for row in rows):
         shown.append("unlabelled_seq")
-    known = metrics_of(sheet.kind)
     metrics = [known[name] for name in shown]
     metrics += [metric for metric in [*known.values(), *_COSTS] if metric.metric not in shown]
     columns = []
     for metric in metrics:
-        values = [row[metric.metric] for row in sheet.board if row.get(metric.metric) is not None]
-        if values and metric.metric != sheet.board[0]["metric"]:
+        values = [row[metric.metric] for row in rows if row[metric.metric] is not None]
+        if values and metric.metric != rows[0]["metric"]:
             longest = metric.maximum or max(values)
-            columns.append(Column(metric, metric.metric in shown, sheet.n_samples > 1, longest))
+            columns.append(
+                MetricColumn(metric, metric.metric in shown, view.n_samples > 1, longest)
+            )
     return columns
+
+
+def cells(row: Record, columns: list[MetricColumn]) -> list[tuple[bool, int, str]]:
+    """Say of each cell whether it is shown, how long its bar is, and what it reads."""
+    return [(one.is_shown, one.percent(row[one.metric.metric]), one.text(row)) for one in columns]

@@ -1,131 +1,230 @@
-"""Gathering all that the page shows, for the templates to lay out."""
+"""Gathering all that the page shows, and laying each view out with the templates."""
 
-import json
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from concurrent.futures import Future
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from binstore.metrics.catalog import DEFAULT_RANKING
-from binstore.report.charts.parts import Spec, specification
-from binstore.report.contents import PROVENANCE, SECTIONS
+from markupsafe import Markup
+
+from binstore.errors import counted
+from binstore.metrics.catalog import METRICS
+from binstore.report import contents
 from binstore.report.custom import UserSection
-from binstore.report.figures import Figure
-from binstore.report.leaderboard import Column, other_columns, score_column
-from binstore.report.sheets import Sheet
-from binstore.report.tables import Table, fetch_all, filled, plain
-from binstore.report.verdict import Answer, verdict
+from binstore.report.drawings import METRIC, Drawing, specification
+from binstore.report.fetching import Fetcher, fetching, with_details_that_fit
+from binstore.report.figures import HEADLINE, Figure, Listing, Section
+from binstore.report.leaderboard import cells, other_columns, score_column
+from binstore.report.packing import Payload, deflated, described, script_json, table_json
+from binstore.report.sources import LeaderboardColumns
+from binstore.report.tables import Table
+from binstore.report.templates import Templates
+from binstore.report.theme import CONFIG, MAX_RUN_ROWS
+from binstore.report.verdict import verdict
+from binstore.report.views import ReportView
 from binstore.store import Record, Session
 
-_LEADERBOARD = """SELECT * FROM leaderboard
-WHERE dataset = $dataset AND scoring = $scoring AND taxon_rank IS NOT DISTINCT FROM $taxon_rank"""
+_LEADERBOARD = Figure("leaderboard", "Leaderboard", "", LeaderboardColumns())
 
 
 class Panel(NamedTuple):
-    """A figure with its rows."""
+    """A figure as the templates get it."""
 
     figure: Figure
-    table: Table
-    data_id: str
-    spec: Spec | None = None
+    about: Record | None = None
+    """What the page's script needs to fill it. Without that, it only says why it is absent."""
+    sql: str = ""
+    note: str = ""
+
+
+class ShownSection(NamedTuple):
+    id: str
+    title: str
+    panels: list[Panel]
 
 
 @dataclass(frozen=True)
-class View:
-    """A sheet with all its panels."""
-
-    sheet: Sheet
-    verdict: list[Answer]
-    leaderboard: Panel | None
-    score: Column | None
-    columns: list[Column]
-    sections: list[tuple[str, list[Panel]]]
-
-
 class Page:
-    def __init__(self, session: Session, sheets: list[Sheet], own: Sequence[UserSection]) -> None:
-        self._session = session
-        first_sheets = {sheet.dataset: sheet for sheet in reversed(sheets)}
-        wanted = [(sheet, f) for sheet in sheets for _, figures in SECTIONS for f in figures]
-        wanted += [(sheet, figure) for sheet in first_sheets.values() for figure in PROVENANCE]
-        self._tables = fetch_all(
-            session, [(f.sql(sheet), sheet.values) for sheet, f in wanted if f.suits(sheet)]
+    index: list[Record]
+    """Each view's names, and the id under which the payload holds the rest."""
+    payload: Payload
+    article: Markup
+    menu: Markup
+    """These two are of the view that the page opens on, and need no script."""
+    theme: Record
+
+
+class _Pending(NamedTuple):
+    """A view whose queries are running."""
+
+    view: ReportView
+    sections: list[tuple[str, list[tuple[Figure, Future[Table]]]]]
+    listings: list[tuple[Listing, list[Future[str | None]]]]
+
+
+def build_page(
+    session: Session, views: list[ReportView], own: Sequence[UserSection], templates: Templates
+) -> Page:
+    """The view that the page opens on is not deflated, so that it can be printed at once."""
+    payload, index, written = Payload(), [], {"article": Markup(), "menu": Markup()}
+    opening = next((view for view in views if view.is_default), None)
+    with fetching(session) as fetcher:
+        narrowed = (with_details_that_fit(session, view, len(views)) for view in views)
+        pending = [_start(fetcher, view) for view in narrowed]
+        for view, started in zip(views, pending, strict=True):
+            packer = _Packer(started.view, payload, is_plain=view is opening)
+            others = [other for other in pending if other.view.dataset == view.dataset]
+            html = packer.html(session, started, others, own, templates)
+            if view is opening:
+                written, html = html, {}
+            index.append(packer.index_entry(started, html))
+    return Page(index, payload, **written, theme={"config": CONFIG, "maxRunRows": MAX_RUN_ROWS})
+
+
+def _start(fetcher: Fetcher, view: ReportView) -> _Pending:
+    if view.is_overall:
+        sections, listings = (
+            [*contents.OVERALL_SECTIONS, Section("", [])],
+            contents.OVERALL_LISTINGS,
         )
-        self.data: dict[str, str] = {}
-        """The id of each distinct table, by its JSON."""
-        self.views = [self._view(sheet, own) for sheet in sheets]
-        self.sections = [*self._own_sections(None, [s for s in own if not s.needs])]
-        self.provenance = {
-            dataset: [*self._panels(sheet, PROVENANCE)]
-            for dataset, sheet in sorted(first_sheets.items())
+    else:
+        sections, listings = [*contents.SECTIONS, contents.PROVENANCE], contents.LISTINGS
+    figures = [
+        (title, [(f, fetcher.table(f.rows, view)) for f in figures if f.suits(view)])
+        for title, figures in sections
+    ]
+    details = [
+        (listing, [fetcher.packed(source, view) for source in (listing.rows, *listing.lookups)])
+        for listing in listings
+        if listing.suits(view)
+    ]
+    return _Pending(view, figures, details)
+
+
+@dataclass(frozen=True)
+class _Packer:
+    """Puts one view's data in the payload, and describes it for the templates and the script."""
+
+    view: ReportView
+    payload: Payload
+    is_plain: bool
+
+    def html(
+        self,
+        session: Session,
+        pending: _Pending,
+        others: list[_Pending],
+        own: Sequence[UserSection],
+        templates: Templates,
+    ) -> dict[str, Markup]:
+        view = self.view
+        context: Record = {"view": view, "verdict": verdict(session, view)}
+        if view.leaderboard:
+            board = self._panel(_LEADERBOARD, _LEADERBOARD.rows.fetch(session, view))
+            columns = {"score": score_column(view), "columns": other_columns(view)}
+            context |= {"leaderboard": board, "cells": cells, **columns}
+        *sections, provenance = (
+            ShownSection(_slug(title), title, [*self._panels(figures, others)])
+            for title, figures in pending.sections
+        )
+        sections += self._own_sections(session, own)
+        context |= {"sections": [s for s in sections if s.panels], "provenance": provenance}
+        return {
+            "article": templates.render("view.html", context),
+            "menu": templates.render("sidebar.html", context),
         }
 
-    @property
-    def index(self) -> list[Record]:
-        """What the page's script needs to know of each sheet."""
-        return [
-            {"id": f"sheet-{n}", "dataset": sheet.dataset, "scoring": sheet.scoring}
-            | {"rank": sheet.taxon_rank, "isFirst": sheet.is_first}
-            | {"nSamples": sheet.n_samples, "runs": sheet.runs}
-            for n, sheet in enumerate(view.sheet for view in self.views)
+    def index_entry(self, pending: _Pending, html: dict[str, Markup]) -> Record:
+        view = self.view
+        listings = [
+            self._listing(listing, [self.payload.add(text) for text in texts if text])
+            for listing, futures in pending.listings
+            if all(texts := [future.result() for future in futures])
         ]
+        rest = {
+            "entries": view.entries,
+            "leading": view.leading,
+            "colours": [style.colour for style in view.styles.values()],
+            "shapes": [style.shape for style in view.styles.values()],
+            "nSamples": view.n_samples,
+            "listings": listings,
+            "detailsNote": _details_note(view),
+        }
+        names = {"dataset": view.dataset, "scoring": view.scoring, "rank": view.taxon_rank}
+        return names | {"isDefault": view.is_default, "id": self._add(script_json(rest | html))}
 
-    def _view(self, sheet: Sheet, own: Sequence[UserSection]) -> View:
-        sections = [(title, [*self._panels(sheet, figures)]) for title, figures in SECTIONS]
-        sections += self._own_sections(sheet, [section for section in own if section.needs])
-        return View(
-            sheet,
-            verdict(self._session, sheet),
-            self._leaderboard(sheet) if sheet.board else None,
-            score_column(sheet) if sheet.board else None,
-            other_columns(sheet),
-            [(title, panels) for title, panels in sections if panels],
-        )
+    def _panels(
+        self, figures: list[tuple[Figure, Future[Table]]], others: list[_Pending]
+    ) -> Iterator[Panel]:
+        for figure, future in figures:
+            if table := future.result():
+                yield self._panel(figure, table)
+            elif figure.if_absent and any(_has(other, figure) for other in others):
+                yield Panel(figure)
 
-    def _leaderboard(self, sheet: Sheet) -> Panel:
-        rows = [[*map(plain, row.values())] for row in sheet.board]
-        sql, metric = filled(_LEADERBOARD, sheet.values), sheet.board[0]["metric"]
-        if metric != DEFAULT_RANKING[sheet.kind]:
-            sql += f"\n-- Ranked anew, as by: binstore leaderboard --rank-by {metric}"
-        table = Table([*sheet.board[0]], rows, sql)
-        return self._panel(Figure("leaderboard", "Leaderboard", ""), _without_empty_columns(table))
+    def _panel(self, figure: Figure, table: Table) -> Panel:
+        about: Record = {"table": self._add(table_json(table))}
+        if figure.chart:
+            about |= {"spec": self._spec(figure.chart), "opens": figure.opens}
+        if figure.parameters:
+            about["parameters"] = figure.parameters(self.view, table)
+        return Panel(figure, about, table.sql, figure.note(self.view, table))
 
-    def _panels(self, sheet: Sheet, figures: list[Figure]) -> Iterator[Panel]:
-        for figure in figures:
-            if not figure.suits(sheet) or not (table := self._table(sheet, figure)).rows:
-                continue
-            if figure.draw:
-                yield self._panel(figure, table, specification(sheet, figure.draw(sheet, table)))
-            else:
-                yield self._panel(figure, _without_empty_columns(table))
+    def _own_sections(self, session: Session, own: Sequence[UserSection]) -> Iterator[ShownSection]:
+        for n, section in enumerate(own, 1):
+            if table := section.fetch(session, self.view.values):
+                figure = Figure(
+                    section.path.stem, "", section.caption, _LEADERBOARD.rows, wide=True
+                )
+                about = {"table": self._add(table_json(table, is_own=True)), "isOwn": True}
+                panel = Panel(figure, about, table.sql, table.note)
+                yield ShownSection(f"own-{n}", section.title, [panel])
 
-    def _table(self, sheet: Sheet, figure: Figure) -> Table:
-        return figure.noted(sheet, self._tables[filled(figure.sql(sheet), sheet.values)])
+    def _listing(self, listing: Listing, table_ids: list[str]) -> Record:
+        view = self.view
+        about = {name: getattr(listing, name) for name in ("subject", "title", "caption", "sort")}
+        columns = [view.headline if name == HEADLINE else [name] for name in listing.columns]
+        about |= {
+            "tables": table_ids,
+            "columns": [name for names in columns for name in names],
+            "only": listing.only,
+            "shares": [
+                described(name) | {"of": of, "over": over}
+                for name, (of, over) in listing.shares.items()
+            ],
+        }
+        if listing.chart:
+            about |= {"spec": self._spec(listing.chart), "opens": listing.opens}
+        if name := listing.compares.replace(METRIC, view.metric.metric):
+            better = METRICS[name].better if name in METRICS else "higher"
+            about["compares"] = {"name": name, "better": better}
+        return about
 
-    def _own_sections(
-        self, sheet: Sheet | None, sections: Sequence[UserSection]
-    ) -> Iterator[tuple[str, list[Panel]]]:
-        for section in sections:
-            table = section.fetch(self._session, sheet.values if sheet else {})
-            if table.rows:
-                figure = Figure(section.path.stem, "", section.caption, wide=True)
-                yield section.title, [self._panel(figure, table)]
+    def _spec(self, drawing: Drawing) -> str:
+        return self.payload.add(specification(drawing.ranked_by(self.view.metric.metric)))
 
-    def _panel(self, figure: Figure, table: Table, spec: Spec | None = None) -> Panel:
-        text = script_json(table.packed())
-        return Panel(figure, table, self.data.setdefault(text, f"data-{len(self.data)}"), spec)
-
-
-def script_json(value: object) -> str:
-    r"""Write JSON that can stand in a script element, whatever its strings hold.
-
-    >>> print(script_json(["</script>"]))
-    ["\u003c/script>"]
-    """
-    text = json.dumps(value, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
-    return text.replace("<", "\\u003c")
+    def _add(self, text: str) -> str:
+        return self.payload.add(text if self.is_plain else deflated(text))
 
 
-def _without_empty_columns(table: Table) -> Table:
-    kept = [n for n in range(len(table.columns)) if any(row[n] is not None for row in table.rows)]
-    rows = [[row[n] for n in kept] for row in table.rows]
-    return replace(table, columns=[table.columns[n] for n in kept], rows=rows)
+def _has(pending: _Pending, figure: Figure) -> bool:
+    found = (future for _, figures in pending.sections for f, future in figures if f is figure)
+    return any(future.result() for future in found)
+
+
+def _slug(title: str) -> str:
+    return re.sub(r"\W+", "-", title.lower())
+
+
+def _details_note(view: ReportView) -> str:
+    if view.detailed_samples is None:
+        return ""
+    part = f"the first {counted(len(view.detailed_samples), 'sample')}"
+    if view.detailed_entries is not None:
+        runs = counted(len(view.detailed_entries), "run")
+        part = f"the best {runs}" + (" in the first sample" if view.n_samples > 1 else "")
+    return (
+        f"To stay small, this page lists genomes, bins and taxa only for {part}. "
+        "For others, write a page with --dataset, --sample or --run."
+    )

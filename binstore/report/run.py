@@ -1,7 +1,7 @@
 """The leaderboard as one HTML page that opens offline.
 
-A sheet (sheets.py) is one dataset under one scoring. Each figure (contents.py) is a query
-(queries/) and a chart (charts/); page.py gathers them for the templates.
+A view (views.py) is one dataset under one scoring. Each figure (sections/, contents.py) is a query
+(queries/) and a chart (charts/). page.py gathers them, and the templates' scripts draw them.
 """
 
 from collections.abc import Iterable
@@ -9,23 +9,27 @@ from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
 
+from binstore.ranking.selection import Selection, listed
 from binstore.report.custom import read_section
 from binstore.report.library import chart_library
 from binstore.report.outputs import require_replaceable, write_signed
-from binstore.report.page import Page
-from binstore.report.sheets import open_sheets
-from binstore.report.templates import render
+from binstore.report.page import build_page
+from binstore.report.templates import Templates
+from binstore.report.views import overall_views, report_views
 from binstore.store import Store
 
 AnyPath = str | PathLike[str]
+Names = str | Iterable[str] | None
 
 
 def report(
     store: Store,
     output: AnyPath = "leaderboard.html",
     *,
-    dataset: str | None = None,
+    dataset: Names = None,
     scoring: str | None = None,
+    sample: Names = None,
+    run: Names = None,
     rank_by: str | None = None,
     title: str | None = None,
     description: str | None = None,
@@ -34,22 +38,22 @@ def report(
 ) -> Path:
     """Write the page, and return its path.
 
-    ``sections`` are files of one SQL query each, which become tables. A file in the folder
-    ``templates`` takes the place of the built-in template of that name.
+    ``dataset``, ``sample`` and ``run`` each take one name or several, and leave all others off
+    the page. A run may be a pattern such as ``"metabat*"``. ``sections`` are files of one SQL
+    query each, which become tables. A file in the folder ``templates`` takes the place of the
+    built-in template of that name.
     """
     path = Path(output).expanduser()
     require_replaceable(path)
     queries = [sections] if isinstance(sections, str | PathLike) else sections
     own = [read_section(Path(query)) for query in queries]
+    layout = Templates(Path(templates) if templates else None)
+    selection = Selection(listed(dataset), scoring, None, rank_by, listed(sample), listed(run))
     with ThreadPoolExecutor() as background, store.read() as session:
         library = background.submit(chart_library)
-        page = Page(session, open_sheets(session, dataset, scoring, rank_by), own)
-    html = render(
-        Path(templates) if templates else None,
-        page=page,
-        title=title,
-        description=description,
-        chart_library=library.result(),
-    )
+        views = report_views(session, selection)
+        page = build_page(session, [*overall_views(session, selection, views), *views], own, layout)
+    heading = {"title": title, "description": description}
+    html = layout.render("page.html", heading | {"page": page, "chart_library": library.result()})
     write_signed(path, html.encode())
     return path

@@ -1,50 +1,89 @@
 """Rendering the templates, or those that the user puts in their place."""
 
+import sys
 import traceback
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from binstore import __version__
-from binstore.display.summary import gaps, span
+from binstore.display.values import gaps, span
+from binstore.display.verdicts import has_overlap, overlapping
 from binstore.errors import BinstoreError, InputError, counted
-from binstore.report.charts.parts import CONFIG
-from binstore.report.page import script_json
+from binstore.formats.cache import cached
+from binstore.report.packing import script_json
+from binstore.store import Record
 
 _FOLDER = Path(str(files("binstore.templates")))
+_FUNCTIONS = (counted, gaps, has_overlap, overlapping, span)
 
 
-def render(overrides: Path | None, **context: Any) -> str:
-    """Render page.html. An override can still reach the original as ``binstore/NAME``."""
-    if overrides and not overrides.is_dir():
-        raise BinstoreError(f"there is no folder {str(overrides)!r}", "Give one with templates.")
-    ours = jinja2.FileSystemLoader(_FOLDER)
-    theirs = [jinja2.FileSystemLoader(overrides, "utf-8-sig")] if overrides else []
-    templates = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([*theirs, ours, jinja2.PrefixLoader({"binstore": ours})]),
-        autoescape=True,
+class _CompiledOnce(jinja2.BytecodeCache):
+    """Compiling the templates takes longer than rendering them, so the user's cache keeps that."""
+
+    def get_bucket(
+        self, environment: jinja2.Environment, name: str, filename: str | None, source: str
+    ) -> Bucket:
+        key = self.get_source_checksum(
+            repr([sys.version, jinja2.__version__, name, filename, source])
+        )
+        bucket = Bucket(environment, key, key)
+
+        def compile_template() -> bytes:
+            bucket.code = environment.compile(source, name, filename)
+            return bucket.bytecode_to_string()
+
+        bucket.bytecode_from_string(cached(f"templates/{key}", compile_template))
+        return bucket
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        """Jinja calls this only after a damaged file, which then stays unused."""
+
+
+def environment(loader: jinja2.BaseLoader, *, is_html: bool) -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=loader,
+        autoescape=is_html,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
+        bytecode_cache=_CompiledOnce(),
     )
 
-    def verbatim(name: str) -> Markup:
-        """Give a style sheet or script as it is, since it is no template."""
-        assert templates.loader
-        return Markup(templates.loader.get_source(templates, name)[0])
 
-    templates.filters |= {"json": lambda value: Markup(script_json(value)), "shown": _shown}
-    templates.globals |= {"verbatim": verbatim, "counted": counted, "gaps": gaps, "span": span}
-    try:
-        page = templates.get_template("page.html")
-        return page.render(context, version=__version__, chart_config=CONFIG)
-    except Exception as error:
-        if overrides:
-            _blame(overrides, error)
-        raise
+class Templates:
+    """An override can still reach the original as ``binstore/NAME``."""
+
+    def __init__(self, overrides: Path | None) -> None:
+        if overrides and not overrides.is_dir():
+            raise BinstoreError(
+                f"there is no folder {str(overrides)!r}", "Give one with templates."
+            )
+        ours = jinja2.FileSystemLoader(_FOLDER)
+        theirs = [jinja2.FileSystemLoader(overrides, "utf-8-sig")] if overrides else []
+        self._overrides = overrides
+        self._loader = jinja2.ChoiceLoader([*theirs, ours, jinja2.PrefixLoader({"binstore": ours})])
+        self._jinja = environment(self._loader, is_html=True)
+        self._jinja.filters["json"] = lambda value: Markup(script_json(value))
+        self._jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+        self._jinja.globals |= {function.__name__: function for function in _FUNCTIONS}
+        self._jinja.globals |= {"verbatim": self._verbatim, "version": __version__}
+
+    def render(self, name: str, context: Record) -> Markup:
+        try:
+            return Markup(self._jinja.get_template(name).render(context))
+        except Exception as error:
+            if self._overrides:
+                _blame(self._overrides, error)
+            raise
+
+    def _verbatim(self, name: str) -> Markup:
+        """Give a style sheet or script as it is, since it is no template."""
+        return Markup(self._loader.get_source(self._jinja, name)[0])
 
 
 def _blame(overrides: Path, error: Exception) -> None:
@@ -53,19 +92,3 @@ def _blame(overrides: Path, error: Exception) -> None:
         if Path(frame.filename).resolve().is_relative_to(overrides.resolve()):
             cause = f"{type(error).__name__}: {error}".partition("\n")[0]
             raise InputError(frame.filename, frame.lineno, cause, "Mend the template.") from error
-
-
-def _shown(value: object) -> str:
-    """Format a value of any table.
-
-    >>> [*map(_shown, [None, 0.5, 1234.5, 2e-7, 2024, 123456, True])]
-    ['', '0.500', '1,234.5', '2.0e-07', '2024', '123,456', 'true']
-    """
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        size = abs(value)
-        return format(value, ",.1f" if size >= 100 else ".1e" if 0 < size < 5e-4 else ".3f")
-    if isinstance(value, int) and abs(value) >= 10_000:
-        return f"{value:,}"
-    return "" if value is None else str(value)

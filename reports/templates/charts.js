@@ -1,111 +1,120 @@
-// Drawing the charts of the shown sheet one at a time, the nearest to the screen first.
+// Drawing the charts one at a time, the nearest to the screen first.
 
-const drawn = new Map(); // By figure: its Vega view, and the width that it was drawn for.
+const { config: THEME, maxRunRows: MAX_RUN_ROWS } = json("theme");
 let isDrawing = false;
 
-/** Fill a figure's menus, each with what the ones before it leave, and return the picked rows. */
-function pickedRecords(figure) {
-  let { columns, rows } = tableOf(figure);
-  const wantedRun = figure.querySelector(".picks [name=run]")?.dataset.wanted;
-  const runColumn = columns.indexOf("run");
-  for (const menu of all(".picks select", figure)) {
-    const column = columns.indexOf(menu.name);
-    const found = new Set(rows.map((row) => row[column]));
-    const offered = menu.name === "run" ? state.sheet.runs.filter((run) => found.has(run)) : [...found];
-    const ofWantedRun = rows.find((row) => row[runColumn] === wantedRun)?.[column];
-    const picked = found.has(menu.dataset.wanted) ? menu.dataset.wanted : (ofWantedRun ?? offered[0]);
-    if (menu.name === "sample") offered.sort(byName);
-    menu.replaceChildren(...offered.map((name) => new Option(name, name, false, name === picked)));
-    menu.parentElement.hidden = menu.name === "sample" && state.sheet.nSamples === 1;
-    rows = rows.filter((row) => row[column] === picked);
-  }
-  return rows.map((row) => Object.fromEntries(columns.map((name, n) => [name, row[n]])));
+// Vega keeps groups in plain objects, so a name such as "constructor" needs an invisible suffix.
+const forVega = (value) => (typeof value === "string" && value in {} ? `${value}\u200b` : value);
+const fromVega = (value) => (typeof value === "string" ? value.replace(/\u200b$/, "") : value);
+const mapValues = (row, change) => Object.fromEntries(Object.entries(row).map(([key, value]) => [key, change(value)]));
+
+/** Fill a figure's menus, each with what the ones before it leave, and note the picked rows. */
+function pickRows(figure) {
+  let { columns, rows } = figure.table;
+  const wantedRun = setting(figure, "entry") ?? state.chosen.at(-1);
+  figure.picked = all(".picks select", figure).map((menu) => {
+    const { name } = menu;
+    const found = new Set(rows.map((row) => row[name]));
+    const offered = name === "entry" ? state.view.entries.filter((entry) => found.has(entry)) : [...found];
+    const wanted = setting(figure, name);
+    const picked = found.has(wanted) ? wanted : (rows.find((row) => row.entry === wantedRun)?.[name] ?? offered[0]);
+    if (name === "sample") offered.sort(byName);
+    menu.replaceChildren(...offered.map((value) => new Option(value, value, false, value === picked)));
+    menu.parentElement.hidden = name === "sample" && state.view.nSamples === 1;
+    rows = rows.filter((row) => row[name] === picked);
+    return picked;
+  });
+  figure.shown = { columns, rows };
 }
 
-/** Fit a chart to its box, within the bounds that it asks for. One with a width keeps it. */
-function size(spec, rows, room) {
-  if (spec.width) return {};
-  const { minWidth = 0, maxWidth = Infinity } = spec.usermeta ?? {};
-  const margin = Math.min(room / 3, 200); // For the labels of the rows.
-  const { step } = spec.height;
-  return {
-    width: Math.max(Math.min(room - 16, maxWidth + margin), minWidth && minWidth + margin),
-    height: step ? step * new Set(rows.map((row) => row[spec.encoding.y.field])).size : spec.height,
-    autosize: { type: "fit-x", contains: "padding" },
-  };
+/** The values of the parameters that charts/__init__.py describes. */
+function sharedParameters(figure) {
+  const { entries, leading } = state.view;
+  const chosen = figure.querySelector(".picks [name=entry]") ? [] : state.chosen;
+  const listed = entries.filter((entry, place) => place < MAX_RUN_ROWS || chosen.includes(entry));
+  return mapValues({ entries, leading, chosen, listed }, (names) => names.map(forVega));
 }
 
-function completedSpec(figure, room) {
-  const spec = JSON.parse(figure.querySelector("script").textContent);
-  const rows = pickedRecords(figure);
-  const values = { chosen: state.chosen, room };
-  for (const param of spec.params) if (param.name in values) param.value = values[param.name];
-  return { ...spec, ...size(spec, rows, room), datasets: { rows } };
+/** Fit a chart to its box, unless its columns need more room or its layout is for set widths. */
+function size({ usermeta = {} }, rows, room) {
+  const { plotWidths, columnField, columnWidth, fitsFrom } = usermeta;
+  if (plotWidths) return { width: plotWidths.findLast((width) => width <= room - 20) ?? plotWidths[0] };
+  const fitted = (width) => ({ width, fits: true });
+  if (!columnField) return fitted(room);
+  const nColumns = new Set(rows.map((row) => row[columnField])).size;
+  const [narrowest, widest] = columnWidth.map((width) => width * nColumns);
+  const margin = room < 480 ? 130 : 170; // For the names of the rows.
+  if (room - margin > widest) return { width: widest };
+  return room - margin < (fitsFrom ? fitsFrom * nColumns : narrowest) ? { width: narrowest } : fitted(room);
 }
-
-const highlight = (view) => view?.signal("chosen", state.chosen).resize().runAsync();
 
 async function draw(figure) {
   const box = figure.querySelector(".chart");
-  const chart = { width: box.offsetWidth };
-  drawn.get(figure)?.view?.finalize();
-  drawn.set(figure, chart);
+  const room = box.offsetWidth;
+  figure.drawnAs = drawingState(figure);
+  const spec = structuredClone(await unpacked(figure.about.spec));
+  const rows = figure.shown.rows.map((row) => mapValues(row, forVega));
+  const values = { ...sharedParameters(figure), ...figure.about.parameters, room };
+  const params = Object.entries(values).map(([name, value]) => ({ name, value }));
+  const config = { ...THEME, range: { category: state.view.colours, symbol: state.view.shapes } };
+  const holder = element("div", { className: spec.usermeta?.plotWidths ? "scaled" : "" });
+  const { width, fits } = size(spec, rows, room);
+  // Asked in Vega-Lite, this would bring a warning for each chart whose height follows its rows.
+  const patch = (compiled) => (fits ? { ...compiled, autosize: { type: "fit-x", contains: "padding" } } : compiled);
+  const options = { actions: false, renderer: "svg", tooltip: false, config, patch };
+  const { view } = await vegaEmbed(holder, { ...spec, width, params, datasets: { rows } }, options);
 
-  const holder = document.createElement("div");
-  const options = { actions: false, renderer: "svg", config: json("chart-config") };
-  const { chosen } = state;
-  const result = await vegaEmbed(holder, completedSpec(figure, chart.width), options);
-  chart.view = result.view;
-  chart.view.addEventListener("click", (_, item) => {
-    const run = item?.datum?.run;
-    if (run !== undefined && !figure.querySelector(".picks [name=run]")) toggleRun(run);
-  });
+  figure.vega?.finalize();
+  figure.vega = view;
+  figure.spec = spec;
   box.replaceChildren(holder);
   box.style.minHeight = "";
-  if (state.chosen !== chosen) await highlight(chart.view);
+  const scrolls = box.scrollWidth > box.clientWidth + 1;
+  figure.classList.toggle("scrolls", scrolls);
+  box.tabIndex = scrolls ? 0 : -1;
+  if (scrolls) box.prepend(rowNames(view, holder.querySelector("svg")));
 }
 
-function nextToDraw() {
+/** A copy of the left axis, which stays in place while the chart scrolls under it. */
+function rowNames(view, svg) {
+  const [x, y] = view.origin();
+  const { left, top } = view.padding();
+  const copy = svg.cloneNode(true);
+  for (const part of all(".role-mark, .role-legend", copy)) part.remove();
+  const names = element("div", { ariaHidden: "true" }, copy);
+  names.style.cssText = `width: ${x + left - 1}px; top: ${y + top - 6}px; height: ${view.height() + 12}px`;
+  copy.style.marginTop = `${6 - y - top}px`;
+  return element("div", { className: "row-names" }, names);
+}
+
+function drawingState(figure) {
+  return JSON.stringify([figure.querySelector(".chart").offsetWidth, figure.picked, sharedParameters(figure).chosen]);
+}
+
+function dueCharts() {
   const distance = (figure) => {
     const { top, bottom } = figure.getBoundingClientRect();
-    return Math.max(top - innerHeight, -bottom, 0);
+    return figure.closest("dialog") ? -1 : Math.max(top - innerHeight, -bottom, 0);
   };
-  const isDue = (figure) => {
-    const width = figure.querySelector(".chart").offsetWidth;
-    return width > 0 && drawn.get(figure)?.width !== width;
-  };
-  const due = all("article:not([hidden]) figure:has(.chart)").filter(isDue);
-  return due.sort((a, b) => distance(a) - distance(b))[0];
+  const isDue = (figure) => figure.shown && figure.offsetWidth && figure.drawnAs !== drawingState(figure);
+  return all("figure:has(.chart)").filter(isDue).sort((a, b) => distance(a) - distance(b));
 }
 
-/** Charts off the screen are drawn too, in idle moments, so that they are there in print. */
 async function drawCharts() {
   if (isDrawing) return;
   isDrawing = true;
   document.body.ariaBusy = "true";
-  for (let figure; ; ) {
-    await new Promise((resume) => setTimeout(resume, 15));
-    if (!(figure = nextToDraw())) break;
+  for (;;) {
+    await new Promise((resume) => setTimeout(resume, 10));
+    const [figure] = dueCharts();
+    if (!figure) break;
     await draw(figure).catch(console.error);
   }
   isDrawing = false;
   document.body.ariaBusy = "false";
 }
 
-function pick(menu, name) {
-  if (menu.dataset.wanted === name) return;
-  menu.dataset.wanted = name;
-  const chart = drawn.get(menu.closest("figure"));
-  if (chart) chart.width = null;
-  drawCharts();
-}
-
-/** Highlight the chosen runs. A chart of one run turns to the latest. */
-function highlightCharts() {
-  for (const figure of all("article:not([hidden]) figure:has(.chart)")) {
-    const menu = figure.querySelector(".picks [name=run]");
-    if (!menu) highlight(drawn.get(figure)?.view);
-    else if (state.chosen.length) pick(menu, state.chosen.at(-1));
-  }
-  drawCharts();
+/** Drawing waits for no timer, so it ends before the browser lays out the paper. */
+function drawForPrint() {
+  for (const figure of dueCharts()) draw(figure);
 }

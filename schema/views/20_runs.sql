@@ -1,6 +1,6 @@
 CREATE OR REPLACE VIEW runs AS
 SELECT
-    dataset, sample, assembly, run,
+    dataset, sample, assembly, run, entry,
     CASE
         WHEN failed THEN 'failed'
         WHEN NOT has_memberships OR binning_id IN (SELECT binning_id FROM _store.bin) THEN 'ok'

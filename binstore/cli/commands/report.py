@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from binstore.cli.messages import say
-from binstore.cli.options import FILE, named, with_store
+from binstore.cli.options import FILE, named, rank_by_option, with_store
 from binstore.report.run import report
 from binstore.store import Store
 
@@ -18,9 +18,11 @@ from binstore.store import Store
     show_default=True,
     help="The page. It replaces only an earlier page.",
 )
-@named("dataset", "Only this dataset.")
+@named("dataset", "Only this dataset. May be repeated.", multiple=True)
+@named("sample", "Only this sample. May be repeated.", multiple=True)
+@named("run", "Only this run, or those that fit a pattern such as 'metabat*'.", multiple=True)
 @named("scoring", "Only this scoring.")
-@click.option("--rank-by", metavar="METRIC", help="Any metric, or CAMI II's rank_sum.")
+@rank_by_option
 @click.option("--title", metavar="TEXT", help="The heading of the page.")
 @click.option("--description", metavar="TEXT", help="Plain text to put under the heading.")
 @click.option(

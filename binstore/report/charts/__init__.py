@@ -1,5 +1,12 @@
-"""Charts, as Vega-Lite specifications. Each is a function of a sheet and the rows of its query.
+"""The charts, in Altair. Each function returns one without data; drawings.py calls and caches it.
 
-They are plain dictionaries because importing Altair takes longer than writing the whole page.
-Users' names appear only as data, never in a field name or an expression.
+A chart gets the rows of its figure when it is shown, and these parameters for its expressions:
+
+    entries   the runs, best first; the theme's colours and shapes are in this order
+    listed    the runs that get a row, in a chart with a row for each
+    leading   the few that lines make bold
+    chosen    the highlighted ones
+    room      the width in pixels that there is for the chart
+
+Users' names are thus only ever data, never part of a field name or an expression.
 """

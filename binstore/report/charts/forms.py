@@ -1,91 +1,128 @@
 """Forms of chart that several figures take."""
 
+from collections.abc import Mapping
 from itertools import accumulate
 
-from binstore.report.charts.parts import (
-    BLUES,
-    FAINT,
-    INK,
-    MUTED,
-    Spec,
+import altair as alt
+
+from binstore.report.charts.encodings import (
+    classes,
     doubt,
     emphasis,
-    keyed_glyph,
-    layer,
-    number,
+    expr,
+    run_axis,
     run_colour,
-    run_rows,
-    tips,
+    run_legend,
+    run_shape,
+    tooltips,
 )
-from binstore.report.sheets import Sheet
+from binstore.report.columns import column
+from binstore.report.theme import BLUES, FAINT, INK, MUTED, WARM
 
-_QUANTILES = ("p5", "p25", "median", "p75", "p95")
+_GAP_SIGN = (
+    "{failed: '\N{MULTIPLICATION SIGN}', missing: '?', empty: '\N{WHITE CIRCLE}'}[datum.status]"
+)
 
 
-def spread(sheet: Sheet, title: str, scale: Spec) -> Spec:
+def run_rows(*layers: alt.Chart) -> alt.LayerChart:
+    """Draw layers with a row for each run."""
+    return (
+        alt.LayerChart(layer=layers, height=alt.Step(22))
+        .encode(run_axis(), opacity=emphasis())
+        .transform_filter("indexof(listed, datum.entry) >= 0")
+    )
+
+
+def with_column_width(
+    chart: alt.LayerChart, field: str, narrowest: int, widest: int
+) -> alt.LayerChart:
+    """Bound the width of a field's columns, even if the reader must then scroll."""
+    return chart.properties(usermeta={"columnField": field, "columnWidth": [narrowest, widest]})
+
+
+def spread(metric: str, title: str = "") -> alt.LayerChart:
     """Draw a box for each run, from the quantiles in its row."""
-    shared = {"tooltip": tips("run", n=",", **dict.fromkeys(_QUANTILES, ".3f"))}
-    box = {"x": {"field": "p25"}, "x2": {"field": "p75"}, "color": run_colour(sheet)}
-    whiskers = {"x": {"field": "p5"}, "x2": {"field": "p95"}}
+    base = alt.Chart().encode(
+        tooltip=tooltips("entry", "n_values", "p5", "p25", "median", "p75", "p95")
+    )
+    x = alt.X("p5:Q", title=title or column(metric).label).scale(zero=False)
     return run_rows(
-        sheet,
-        number("median", title, scale=scale),
-        layer("rule", whiskers, color=FAINT, strokeWidth=1.5),
-        layer("bar", box | shared, size=10, cornerRadius=2, fillOpacity=0.7),
-        layer("tick", shared, color=INK, size=14, thickness=2),
+        base.mark_rule(color=FAINT, strokeWidth=1.5).encode(x, x2="p95"),
+        base.mark_bar(size=10, cornerRadius=2, fillOpacity=0.7).encode(
+            x="p25:Q", x2="p75", color=run_colour()
+        ),
+        base.mark_tick(color=INK, size=14, thickness=2).encode(x="median:Q"),
+        doubt_signs(metric, dx=9).encode(x="p95:Q"),
     )
 
 
 def heat(
-    field: str, metric: str, palest: float, darkest: float, title: str | None = None
-) -> list[Spec]:
-    """Make two layers: shaded cells, and their numbers. Only a title brings a legend."""
-    scale = {"domain": [palest, darkest], "range": BLUES, "interpolate": "rgb", "clamp": True}
-    legend = {"format": ",.2f", "titleOrient": "left"} if title else None
-    shade = {"color": number(field, title, scale=scale, legend=legend)}
-    ink = f"luminance(scale('color', datum.{field})) < 0.24 ? 'white' : '{INK}'"
-    text = f"{doubt(metric)} + format(datum.{field}, ',.2f')"
-    return [
-        layer("rect", shade, f"isValid(datum.{field})", stroke="white"),
-        layer("text", {}, text={"expr": text}, color={"expr": ink}, fontSize=10),
-    ]
-
-
-def run_lines(sheet: Sheet, x: Spec, y: Spec) -> Spec:
-    """Draw a line for each run. All but the leading ones are faint."""
-    opacity = emphasis(0.16)
-    opacity["condition"].append({"test": "indexof(leading, datum.run) >= 0", "value": 1})
-    glyph = keyed_glyph(sheet)
-    tooltip = tips("run", x["field"], **{y["field"]: ".3f"})
-    return {
-        "height": 280,
-        "encoding": {"x": x, "y": y, "opacity": opacity},
-        "layer": [
-            layer("line", {"color": glyph["color"]}, strokeWidth=1.75),
-            layer("point", glyph | {"tooltip": tooltip}, filled=True, size=40),
-        ],
-    }
-
-
-def stacked(sheet: Sheet, total: Spec, parts: Spec, label: str, tooltip: list[Spec]) -> Spec:
-    """Draw each run's parts as one bar, with a label at its end."""
-    order = parts["scale"]["domain"]
-    bars = layer("bar", {"color": parts, "tooltip": tooltip}, height={"band": 0.72})
-    ends = layer(
-        "text", {"x": {"field": "total"}}, text={"expr": label}, align="left", dx=5, color=MUTED
+    field: str, metric: str, scale: alt.Scale, title: str | None, number_format: str = ",.2f"
+) -> tuple[alt.Chart, alt.Chart]:
+    """Make two layers: shaded cells, and their numbers where a cell has room for one."""
+    scale = scale.copy()
+    scale.range, scale.interpolate, scale.clamp = BLUES, "rgb", True
+    legend = alt.Legend(format=",.3~f", titleOrient="top", tickCount=3) if title else None
+    base = alt.Chart().transform_filter(f"isValid(datum.{field})")
+    numbers = base.mark_text(
+        text=expr(
+            f"bandwidth('x') < 28 ? {doubt(metric)}"
+            f" : {doubt(metric)} + format(datum.{field}, '{number_format}')"
+        ),
+        color=expr(f"luminance(scale('color', datum.{field})) < 0.24 ? 'white' : '{INK}'"),
+        fontSize=10,
     )
-    return run_rows(sheet, total, in_parts(bars, "x", order), ends)
+    shade = alt.Color(f"{field}:Q", title=title, scale=scale, legend=legend)
+    return base.mark_rect(stroke="white").encode(shade), numbers
 
 
-def in_parts(bars: Spec, channel: str, columns: list[str]) -> Spec:
-    """Stack columns of a row in their order. Each is a ``part`` that reaches up to ``amount``."""
-    # Vega's own stacking fails on names such as "constructor".
-    sums = accumulate((f" + datum.{column}" for column in columns), initial="0")
-    ends, place = f"[{', '.join(sums)}]", f"indexof({columns}, datum.part)"
-    steps = [
-        {"fold": columns, "as": ["part", "size"]},
-        {"calculate": f"{ends}[{place}]", "as": "start"},
-        {"calculate": "datum.start + datum.size", "as": "amount"},
-    ]
-    encoding = bars["encoding"] | {f"{channel}2": {"field": "start"}}
-    return bars | {"transform": steps, "encoding": encoding}
+def run_lines(x: alt.X, y: alt.Y) -> alt.LayerChart:
+    """Draw a line for each run. All but the leading ones are faint."""
+    fields = [str(channel.shorthand).partition(":")[0] for channel in (x, y)]
+    base = alt.Chart().encode(x, y, run_colour().legend(run_legend()), opacity=emphasis(0.16, 1))
+    points = base.mark_point(filled=True, size=40).encode(
+        run_shape().legend(run_legend()), tooltip=tooltips("entry", *fields)
+    )
+    return alt.LayerChart(layer=[base.mark_line(strokeWidth=1.75), points], height=260)
+
+
+def stacked_bars(parts: Mapping[str, tuple[str, str]]) -> alt.Chart:
+    """Stack columns of a row, each with a label and colour, from ``start`` to ``end``."""
+    labels = [label for label, _ in parts.values()]
+    sums = accumulate((f" + datum.{name}" for name in parts), initial="0")
+    place = f"indexof({[*parts]}, datum.key)"
+    return (
+        alt.Chart()
+        .mark_bar()
+        .transform_fold([*parts])
+        .transform_calculate(
+            part=f"{labels}[{place}]",
+            start=f"[{', '.join(sums)}][{place}]",
+            end="datum.start + datum.value",
+        )
+        .encode(classes("part", dict(parts.values())))
+    )
+
+
+def stacked_runs(
+    parts: Mapping[str, tuple[str, str]], title: str, label: str, axis: alt.Axis | None = None
+) -> alt.LayerChart:
+    """Draw each run's parts as one bar, with the expression ``label`` at its end."""
+    bars = stacked_bars(parts).mark_bar(height=alt.RelativeBandSize(0.72))
+    total = " + ".join(f"datum.{name}" for name in parts)
+    labels = alt.Chart().mark_text(text=expr(label), align="left", dx=5, color=MUTED)
+    return run_rows(
+        bars.encode(alt.X("end:Q", title=title, axis=axis or alt.Axis()), x2="start"),
+        labels.transform_calculate(total=total).encode(x="total:Q"),
+    ).encode(tooltip=tooltips("entry", *parts))
+
+
+def doubt_signs(metric: str, dx: int = 0, dy: int = 0) -> alt.Chart:
+    """Mark the rows whose value of the metric is unproven."""
+    return alt.Chart().mark_text(text=expr(doubt(metric)), color=WARM, dx=dx, dy=dy)
+
+
+def gap_signs(dy: int = 0) -> alt.Chart:
+    """Mark the rows whose ``status`` is failed, missing or empty."""
+    text = expr(f"{_GAP_SIGN} || ''")
+    return alt.Chart().mark_text(text=text, color=WARM, fontWeight="bold", dy=dy)

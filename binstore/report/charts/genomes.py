@@ -1,149 +1,123 @@
 """Charts of genome datasets."""
 
-from binstore.report.charts.forms import run_lines, spread, stacked
-from binstore.report.charts.parts import (
-    BLUES,
-    DARK,
-    GRID,
-    LIGHT,
-    MUTED,
-    PALE_WARM,
-    WARM,
-    Spec,
-    bp_legend,
+import altair as alt
+
+from binstore.report.charts.encodings import (
     classes,
-    crowded,
-    fraction,
-    in_columns,
-    layer,
-    name,
-    number,
-    ordered,
+    expr,
+    in_order_of,
+    named_columns,
     run_colour,
-    run_rows,
-    tips,
+    tooltips,
 )
-from binstore.report.charts.scatter import Axis, scatter
-from binstore.report.sheets import Sheet
-from binstore.report.tables import Table
+from binstore.report.charts.forms import run_lines, run_rows, stacked_runs, with_column_width
+from binstore.report.columns import column
+from binstore.report.theme import BLUES, DARK, FAINT, GRID, INK, LIGHT, MUTED, PALE_WARM, WARM
 
-_MEAN_COMPLETENESS = number("completeness_bp", "Mean completeness (bp)", scale={"zero": False})
-
-
-def purity_completeness(sheet: Sheet, table: Table) -> Spec:
-    return scatter(sheet, table, Axis("completeness_bp"), Axis("purity_bp"))
-
-
-def averages(sheet: Sheet, table: Table) -> Spec:
-    completeness = Axis("avg_completeness_bp", error="avg_completeness_sem_bp")
-    return scatter(sheet, table, completeness, Axis("avg_purity_bp", error="avg_purity_sem_bp"))
+_LOSSES = {
+    "recovery_bp": ("recovered", DARK),
+    "lost_mixed_bp": ("mixed", WARM),
+    "lost_split_bp": ("split", PALE_WARM),
+    "lost_unbinned_bp": ("unbinned", FAINT),
+    "lost_unassembled_bp": ("unassembled", GRID),
+}
 
 
-def ari_binned(sheet: Sheet, table: Table) -> Spec:
-    return scatter(sheet, table, Axis("binned_bp"), Axis("ari_bp"))
+def losses() -> alt.LayerChart:
+    label = "format(datum.recovery_bp, '.1%')"
+    return stacked_runs(_LOSSES, "Share of the genomes' bp", label, alt.Axis(format=".0%"))
 
 
-def recovered(sheet: Sheet, _: Table) -> Spec:
-    return _by_quality(sheet, "Genomes")
+def by_quality(counted: str) -> alt.LayerChart:
+    parts = {"high": ("high", DARK), "medium": ("medium", LIGHT)}
+    axis = alt.Axis(tickMinStep=1, format=",d")
+    return stacked_runs(parts, counted, "format(datum.total, ',')", axis)
 
 
-def estimated(sheet: Sheet, _: Table) -> Spec:
-    return _by_quality(sheet, "Bins")
-
-
-def _by_quality(sheet: Sheet, counted: str) -> Spec:
-    title = counted if sheet.n_samples == 1 else f"{counted} in all samples"
-    return stacked(
-        sheet,
-        number("amount", title, axis={"tickMinStep": 1, "format": ",d"}),
-        classes("part", {"high": DARK, "medium": LIGHT}),
-        "format(datum.total, ',')",
-        tips("run", high=",", medium=","),
-    )
-
-
-def recovery_map(sheet: Sheet, table: Table) -> Spec:
-    n_genomes = len(set(table.column("place")))
+def recovery_map() -> alt.LayerChart:
     qualities = {
         "high": DARK,
         "medium": LIGHT,
         "high, one tool": WARM,
         "medium, one tool": PALE_WARM,
     }
-    cells = {"color": classes("found", qualities), "tooltip": tips("genome", "run", "found")}
-    chart = run_rows(
-        sheet,
-        ordered("genome", "place", "Genomes, most often recovered first", axis=crowded(n_genomes)),
-        layer(
-            "rect", cells, stroke="white", strokeWidth={"expr": f"room > {6 * n_genomes} ? 0.6 : 0"}
-        ),
+    genomes = named_columns("label", "Genomes, most often recovered first")
+    genomes["axis"].labelExpr = "width < 10 * length(domain('x')) ? '' : datum.label"
+    cells = alt.Chart().mark_rect(stroke="white", strokeWidth=0.6)
+    chart = run_rows(cells.encode(classes("quality", qualities))).encode(
+        genomes, tooltip=tooltips("genome", "sample", "entry", "quality")
     )
-    return in_columns(chart, n_genomes, 0, 50)
+    chart = with_column_width(chart, "label", 13, 50)
+    chart.usermeta["fitsFrom"] = 4  # Seeing all at once is worth more than their names.
+    return chart
 
 
-def by_size(sheet: Sheet, _: Table) -> Spec:
-    return _completeness_along(sheet, "size_mbp", "Genome size (Mbp)")
+def completeness_along(field: str) -> alt.LayerChart:
+    x = alt.X(f"{field}:Q", title=column(field).label).axis(format=",~r", grid=False)
+    return run_lines(x.scale(type="log", nice=False, padding=12), _mean_completeness())
 
 
-def by_coverage(sheet: Sheet, _: Table) -> Spec:
-    return _completeness_along(sheet, "coverage", "Genome coverage")
+def completeness_by_group() -> alt.LayerChart:
+    groups = alt.X("genome_group:N", title=None).scale(type="point", padding=0.4)
+    return run_lines(groups.axis(labelAngle=-40), _mean_completeness())
 
 
-def by_group(sheet: Sheet, table: Table) -> Spec:
-    axis = crowded(len(set(table.column("genome_group"))))
-    groups = name("genome_group", scale={"type": "point", "padding": 0.4}, axis=axis)
-    return run_lines(sheet, groups, _MEAN_COMPLETENESS)
+def _mean_completeness() -> alt.Y:
+    return alt.Y("completeness_bp:Q", title="Mean completeness (bp)").scale(zero=False)
 
 
-def _completeness_along(sheet: Sheet, field: str, title: str) -> Spec:
-    x = number(
-        field,
-        title,
-        scale={"type": "log", "nice": False, "padding": 12},
-        axis={"format": ",~r", "grid": False},
-    )
-    return run_lines(sheet, x, _MEAN_COMPLETENESS)
-
-
-def bin_scatter(sheet: Sheet, _: Table) -> Spec:
-    size = number("size_bp", "Bin size (bp)", scale={"range": [10, 420]})
-    size["legend"] = bp_legend(tickCount=3, symbolFillColor=MUTED, titleOrient="left", offset=18)
-    tooltip = tips("sample", "bin", "genome", size_bp=",", purity_bp=".3f", completeness_bp=".3f")
-    dots = {"color": run_colour(sheet), "size": size, "tooltip": tooltip}
-    corners = [{"completeness_bp": c, "purity_bp": p} for c, p in [(0.5, 0.9), (0.9, 0.95)]]
-    zones = layer("rect", {"x2": {"datum": 1}, "y2": {"datum": 1}}, color=DARK, opacity=0.08)
-    return {
-        "height": 320,
-        "encoding": {
-            "x": fraction("completeness_bp", "Completeness (bp)"),
-            "y": fraction("purity_bp", "Purity (bp)"),
-        },
-        "layer": [
-            zones | {"data": {"values": corners}},
-            layer("circle", dots, opacity=0.45),
+def bin_scatter() -> alt.LayerChart:
+    corners = [{"completeness": c, "purity": p} for c, p in [(0.5, 0.9), (0.9, 0.95)]]
+    zones = alt.Chart(alt.InlineData(corners)).mark_rect(color=DARK, opacity=0.08)
+    size = alt.Size("size_bp:Q", title="Bin size (bp)").scale(range=[10, 420])
+    legend = alt.Legend(format=".2~s", tickCount=3, symbolFillColor=MUTED, titleOrient="left")
+    bins = alt.Chart().mark_circle(opacity=0.45)
+    return alt.LayerChart(
+        layer=[
+            zones.encode(x2=alt.datum(1), y2=alt.datum(1)),
+            bins.encode(
+                run_colour(),
+                size.legend(legend),
+                tooltip=tooltips("bin", "sample", "genome", "size_bp", "purity", "completeness"),
+            ),
         ],
-    }
+        height=320,
+    ).encode(
+        alt.X("completeness:Q", title="Completeness (bp)").scale(domain=[0, 1]),
+        alt.Y("purity:Q", title="Purity (bp)").scale(domain=[0, 1]),
+    )
 
 
-def bin_purity(sheet: Sheet, _: Table) -> Spec:
-    return spread(sheet, "Purity of a bin (bp)", {"domain": [0, 1]})
-
-
-def genome_completeness(sheet: Sheet, _: Table) -> Spec:
-    return spread(sheet, "Completeness of a genome (bp)", {"domain": [0, 1]})
-
-
-def contingency(_: Sheet, table: Table) -> Spec:
-    scale = {"type": "sqrt", "range": BLUES, "domain": [0, 1], "interpolate": "rgb"}
-    legend = {"format": ".0%", "values": [0, 0.25, 1], "titleOrient": "left"}
-    shared = number("share_of_bin", "Share of the bin", scale=scale, legend=legend)
-    slanted = {"labelAngle": -55, "labelExpr": "truncate(datum.label, label_room, 'center')"}
-    grid = {"grid": True, "gridColor": GRID, "tickBand": "extent", "labelFontSize": 10}
-    cells = {
-        "x": ordered("genome", "genome_place", "Genomes", axis=grid | slanted),
-        "y": ordered("bin", "bin_place", "Bins, largest first", axis=grid),
-        "color": shared,
-        "tooltip": tips("bin", "genome", shared_bp=",", share_of_bin=".1%"),
-    }
-    chart = layer("rect", cells) | {"height": {"step": 16}}
-    return in_columns(chart, max(table.column("genome_place")), 15, 36)
+def contingency() -> alt.LayerChart:
+    """Draw what bins share with genomes. The other genomes of a bin are counted, in orange."""
+    shade = alt.Color("share_of_bin:Q", title="Share of the bin").legend(
+        format=".0%", values=[0, 0.25, 1], titleOrient="top"
+    )
+    named = (
+        alt.Chart()
+        .mark_rect()
+        .transform_filter("isValid(datum.genome)")
+        .encode(
+            shade.scale(type="sqrt", range=BLUES, domain=[0, 1], interpolate="rgb"),
+            tooltip=tooltips("bin", "genome", "shared_bp", "share_of_bin"),
+        )
+    )
+    others = (
+        alt.Chart()
+        .transform_filter("!isValid(datum.genome)")
+        .encode(tooltip=tooltips("bin", "n_genomes", "shared_bp", "share_of_bin"))
+    )
+    grid = alt.Axis(grid=True, tickBand="extent", labelFontSize=10)
+    genomes = named_columns("label", "Genomes", "genome_place")
+    chart = alt.LayerChart(
+        layer=[
+            named,
+            others.mark_rect(color=PALE_WARM, fillOpacity=expr("sqrt(datum.share_of_bin)")),
+            others.mark_text(color=INK, fontSize=9).encode(text="n_genomes:Q"),
+        ],
+        height=alt.Step(17),
+    ).encode(
+        genomes.axis(grid=True, tickBand="extent", labelFontSize=10, labelAngle=-55),
+        alt.Y("bin:N", title=None, sort=in_order_of("bin_place"), axis=grid),
+    )
+    return with_column_width(chart, "label", 17, 36)

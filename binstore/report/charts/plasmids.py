@@ -1,120 +1,125 @@
 """Charts of plasmid datasets."""
 
-from binstore.report.charts.forms import in_parts, stacked
-from binstore.report.charts.parts import (
+import altair as alt
+
+from binstore.report.charts.encodings import (
     FEATURED,
-    GRID,
-    INK,
-    MUTED,
-    Spec,
     classes,
-    crowded,
     doubt,
-    doubt_signs,
     emphasis,
-    fraction,
-    keyed_glyph,
-    layer,
-    number,
-    ordered,
-    tips,
+    expr,
+    in_order_of,
+    named_columns,
+    run_colour,
+    run_legend,
+    run_shape,
+    tooltips,
 )
-from binstore.report.charts.scatter import Axis, scatter
-from binstore.report.sheets import Sheet
-from binstore.report.tables import Table
+from binstore.report.charts.forms import (
+    doubt_signs,
+    gap_signs,
+    stacked_bars,
+    stacked_runs,
+    with_column_width,
+)
+from binstore.report.theme import GRID, INK, MUTED
 
-_PARTS = {"splits": "#1f4e79", "joins": "#7fb2dc", "extra": "#e69f00", "missing": "#a9b0ba"}
-_COSTS = dict.fromkeys(_PARTS, ".3f")
-_TOTAL = doubt("dissimilarity") + " + format(datum.total, '.3f')"
-_CHARGES = {"in place": "#d5ebe1", "split": _PARTS["splits"], "join": _PARTS["joins"]}
-_CHARGES |= {"split, join": "#882255", "extra": _PARTS["extra"], "missing": _PARTS["missing"]}
-
-# A row is a run and a bin, with a tab between them. Above its bins, a run has a row without one.
-_RUN_PLACE = f"indexof({FEATURED}, datum.run)"
-_UNDER_RUNS = [
-    {"filter": f"{_RUN_PLACE} >= 0"},
-    {"calculate": "[true, false]", "as": "is_heading"},
-    {"flatten": ["is_heading"]},
-    {"calculate": r"datum.run + '\t' + (datum.is_heading ? '' : datum.bin)", "as": "row"},
-    {"calculate": f"{_RUN_PLACE} * 1e6 + !datum.is_heading * datum.bin_place", "as": "row_place"},
-]
-_BIN, _RUN = r"split(datum.value, '\t')[1]", r"split(datum.value, '\t')[0]"
-_RUN_HEADINGS = {
-    "labelExpr": f"truncate({_BIN} || {_RUN}, label_room, 'center')",
-    "labelFontWeight": {"expr": f"{_BIN} ? 'normal' : 'bold'"},
-    "labelColor": {"expr": f"{_BIN} ? '{MUTED}' : '{INK}'"},
+_SPLIT, _JOIN, _EXTRA, _MISSING = "#1f4e79", "#7fb2dc", "#e69f00", "#a9b0ba"
+_ERRORS = {
+    "splits": ("splits", _SPLIT),
+    "joins": ("joins", _JOIN),
+    "extra": ("extra", _EXTRA),
+    "missing": ("missing", _MISSING),
 }
+_CHARGES = {"in place": "#d5ebe1", "split": _SPLIT, "join": _JOIN, "split, join": "#882255"}
+_CHARGES |= {"extra": _EXTRA, "missing": _MISSING}
 
 
-def errors_by_run(sheet: Sheet, _: Table) -> Spec:
-    tooltip = tips("run", "proven", total=".3f", **_COSTS)
-    return stacked(
-        sheet, number("amount", "Dissimilarity"), classes("part", _PARTS), _TOTAL, tooltip
+def errors_by_run() -> alt.LayerChart:
+    total = f"isValid(datum.dissimilarity) ? {doubt('dissimilarity')} + format(datum.total, '.3f')"
+    gaps = [
+        f"(datum.n_{status} ? ', ' + datum.n_{status} + ' {status}' : '')"
+        for status in ("empty", "failed", "missing")
+    ]
+    return stacked_runs(_ERRORS, "Dissimilarity", " + ".join([f"({total} : 'no result')", *gaps]))
+
+
+def errors_by_sample() -> alt.LayerChart:
+    height = alt.Y("end:Q", title="Dissimilarity").scale(domain=[0, 1])
+    chart = alt.LayerChart(
+        layer=[
+            stacked_bars(_ERRORS).encode(height, y2="start"),
+            doubt_signs("dissimilarity", dy=-7).encode(y="dissimilarity:Q"),
+            gap_signs(dy=-7).transform_calculate(top="datum.dissimilarity || 0").encode(y="top:Q"),
+        ],
+        height=220,
+    ).encode(
+        named_columns("sample", "Samples, hardest first"),
+        tooltip=tooltips("sample", "status", "dissimilarity", *_ERRORS),
+    )
+    return with_column_width(chart, "sample", 13, 90)
+
+
+def f1_dissimilarity() -> alt.LayerChart:
+    points = (
+        alt.Chart()
+        .mark_point(filled=True, size=42)
+        .encode(
+            run_colour().legend(run_legend()),
+            run_shape().legend(run_legend()),
+            opacity=emphasis(0.7),
+            tooltip=tooltips("sample", "entry", "dissimilarity", "plasmid_f1_bp"),
+        )
+    )
+    return alt.LayerChart(layer=[points, doubt_signs("dissimilarity", dx=-9)], height=290).encode(
+        alt.X("dissimilarity:Q", title="Dissimilarity").scale(domain=[0, 1]),
+        alt.Y("plasmid_f1_bp:Q", title="F1 (bp)").scale(domain=[0, 1]),
     )
 
 
-def errors_by_sample(_: Sheet, table: Table) -> Spec:
-    n_samples = len(set(table.column("sample")))
-    tooltip = tips("sample", "proven", total=".3f", **_COSTS)
-    scale = {"domain": [0, max(table.column("total")) or 1]}  # The same for every run.
-    samples = ordered("sample", "place", "Samples, hardest first", axis=crowded(n_samples))
-    return {
-        "height": 220,
-        "encoding": {
-            "x": samples | {"scale": {"paddingInner": 0.15 if n_samples <= 150 else 0}},
-            "y": number("amount", "Dissimilarity", scale=scale),
-            "tooltip": tooltip,
-        },
-        "layer": [
-            in_parts(layer("bar", {"color": classes("part", _PARTS)}), "y", [*_PARTS]),
-            doubt_signs("dissimilarity", {"y": {"field": "total"}}, dy=-7),
-        ],
-    }
+def one_sample() -> alt.LayerChart:
+    """Draw what each bin shares with each plasmid, coloured by the error that it is charged as.
 
-
-def precision_recall(sheet: Sheet, table: Table) -> Spec:
-    return scatter(sheet, table, Axis("plasmid_recall_bp"), Axis("plasmid_precision_bp"))
-
-
-def f1_dissimilarity(sheet: Sheet, _: Table) -> Spec:
-    tooltip = tips("sample", "run", "proven", dissimilarity=".3f", plasmid_f1_bp=".3f")
-    dots = keyed_glyph(sheet) | {"opacity": emphasis(0.7), "tooltip": tooltip}
-    return {
-        "height": 320,
-        "encoding": {
-            "x": fraction("dissimilarity", "Dissimilarity"),
-            "y": fraction("plasmid_f1_bp", "F1 (bp)"),
-        },
-        "layer": [
-            layer("point", dots, filled=True, size=42),
-            doubt_signs("dissimilarity", dx=-9),
-        ],
-    }
-
-
-def one_sample(_sheet: Sheet, _table: Table) -> Spec:
-    """Draw what each bin shares with each plasmid, coloured by the error that it is charged as."""
-    is_dark = {"test": "indexof(datum.error, 'split') == 0", "value": "white"}
-    size = {"expr": doubt("splits") + " + format(datum.size_bp, '.3~s')"}
-    top = {"orient": "top", "labelAngle": -30, "grid": True, "tickBand": "extent"}
-    cells = {
-        "x": ordered("plasmid", "plasmid_place", "True plasmids", axis=top),
-        "tooltip": tips("run", "bin", "plasmid", "error", "proven", size_bp=",", cost=".4f"),
-    }
-    fill = {"color": classes("error", _CHARGES)}
-    return {
-        "width": {"step": 70},
-        "height": {"step": 20},
-        "transform": _UNDER_RUNS,
-        "encoding": {"y": ordered("row", "row_place", axis=_RUN_HEADINGS)},
-        "layer": [
-            layer("rule", {}, "datum.is_heading", color=GRID),
-            layer("rect", cells | fill, "!datum.is_heading", stroke="white"),
-            layer(
-                "text",
-                cells | {"color": {"condition": is_dark, "value": INK}},
-                "!datum.is_heading",
-                text=size,
-            ),
-        ],
-    }
+    A row of the chart is a run and a bin, with a tab between them. Above its bins, a run has a
+    row without one, as a heading.
+    """
+    run, bin_name = r"split(datum.value, '\t')[0]", r"split(datum.value, '\t')[1]"
+    headings = alt.Axis(
+        labelExpr=f"truncate({bin_name} || {run}, room < 480 ? 20 : 36, 'center')",
+        labelFontWeight=expr(f"{bin_name} ? 'normal' : 'bold'"),
+        labelColor=expr(f"{bin_name} ? '{MUTED}' : '{INK}'"),
+    )
+    plasmids = alt.X("label:N", title=None, sort=in_order_of("plasmid_place")).axis(
+        orient="top", labelAngle=-30, grid=True, tickBand="extent"
+    )
+    cells = (
+        alt.Chart()
+        .transform_filter("!datum.is_heading && isValid(datum.error)")
+        .transform_calculate(label="datum.plasmid || '(in no plasmid)'")
+        .encode(plasmids, tooltip=tooltips("entry", "bin", "plasmid", "error", "size_bp", "cost"))
+    )
+    sizes = cells.mark_text(
+        text=expr(f"{doubt('splits')} + format(datum.size_bp, '.3~s')"),
+        color=expr(f"indexof(datum.error, 'split') == 0 ? 'white' : '{INK}'"),
+    )
+    place = "indexof(entries, datum.entry)"
+    chart = (
+        alt.LayerChart(
+            layer=[
+                alt.Chart().mark_rule(color=GRID).transform_filter("datum.is_heading"),
+                cells.mark_rect(stroke="white").encode(classes("error", _CHARGES)),
+                sizes,
+            ],
+            height=alt.Step(20),
+        )
+        .transform_filter(f"indexof({FEATURED}, datum.entry) >= 0")
+        .transform_calculate(is_heading="[true, false]")
+        .transform_flatten(["is_heading"])
+        .transform_calculate(
+            name="datum.bin || (isValid(datum.error) ? '(in no bin)' : '(' + datum.status + ')')",
+            row=r"datum.entry + '\t' + (datum.is_heading ? '' : datum.name)",
+            row_place=f"{place} * 1e6 + (datum.is_heading ? 0 : datum.bin_place)",
+        )
+        .encode(alt.Y("row:N", title=None, sort=in_order_of("row_place"), axis=headings))
+    )
+    return with_column_width(chart, "plasmid", 48, 80)

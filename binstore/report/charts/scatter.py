@@ -1,139 +1,86 @@
-"""Runs as named points on two axes."""
+"""Runs as named points on two axes. labels.py gives the parameters: domains and name places."""
 
-from collections.abc import Iterator
-from itertools import islice, pairwise, zip_longest
-from math import ceil, floor, inf, log10
-from typing import NamedTuple
+import altair as alt
 
-from binstore.metrics.catalog import METRICS
-from binstore.report.charts.labels import CORNERS, MAX_CHARACTERS, SIDES, Spot, place
-from binstore.report.charts.parts import (
-    Spec,
+from binstore.report.charts.encodings import (
+    IS_CHOSEN,
     doubt,
     emphasis,
-    layer,
-    number,
+    expr,
     run_colour,
-    run_glyph,
-    tips,
+    run_shape,
+    tooltips,
 )
-from binstore.report.sheets import Sheet
-from binstore.report.tables import Table
-from binstore.store import Record
+from binstore.report.columns import column
+from binstore.report.labels import COSTS, HEIGHT, MAX_CHARACTERS, WIDTHS
+from binstore.report.theme import MUTED
 
-_HEIGHT = 320
-_WIDTHS = (220, 300, 400, 500)
-"""Names are placed for plots of these widths, and a plot uses the widest that it can."""
-_MAX_NAMED = 30
+_COLOUR = "hcl(scale('color', datum.entry))"
+_READABLE_COLOUR = f"hcl({_COLOUR}.h, {_COLOUR}.c, min({_COLOUR}.l, 42)) + ''"
 
 
-class Axis(NamedTuple):
-    field: str
-    error: str | None = None
-    cost: str | None = None
-    """The title of a field that is no metric but a cost, which gets a log scale."""
-
-
-def scatter(sheet: Sheet, table: Table, x: Axis, y: Axis) -> Spec:
-    by_run = {row["run"]: row for row in table.records()}
-    rows = [by_run[run] for run in sheet.runs if run in by_run]
-    domains = [_domain(rows, x), _domain(rows, y)]
-    tooltip = tips("run", **{x.field: ",.3~f", y.field: ",.3~f"})
-    # The better runs, which get their names first, are drawn last and so on top.
-    glyphs = run_glyph(sheet) | {"tooltip": tooltip, "order": number("place", sort="descending")}
-    points = layer("point", glyphs, filled=True, size=95)
-    points["transform"] = [{"window": [{"op": "row_number", "as": "place"}]}]
-    bars = [_error_bars(sheet, *axis) for axis in (("x", x), ("y", y)) if axis[1].error]
-    return {
-        "height": _HEIGHT,
-        "encoding": {
-            "x": _position(x, domains[0]),
-            "y": _position(y, domains[1]),
-            "opacity": emphasis(),
-        },
-        "layer": [*bars, points, _names(rows, (x, y), domains)],
-    }
-
-
-def _position(axis: Axis, domain: list[float]) -> Spec:
-    scale = {"domain": domain, "type": "log" if axis.cost else "linear", "nice": False}
-    if axis.cost:
-        ticks: Spec = {"format": ",~r", "values": _log_ticks(*domain)}
-        return number(axis.field, axis.cost, scale=scale, axis=ticks)
-    metric = METRICS[axis.field]
-    ticks = {"labelExpr": "datum.value > 1.001 ? '' : datum.label"} if metric.maximum else {}
-    return number(axis.field, metric.label, scale=scale, axis=ticks)
-
-
-def _log_ticks(low: float, high: float) -> list[float]:
-    steps = (1, 2, 5) if high / low < 1000 else (1,)
-    powers = range(floor(log10(low)), ceil(log10(high)) + 1)
-    return [tick for n in powers for step in steps if low <= (tick := step * 10**n) <= high]
-
-
-def _domain(rows: list[Record], axis: Axis) -> list[float]:
-    """Frame the points and their error bars, with room for a name above the highest."""
-    ends = [
-        row[axis.field] + side * (row.get(axis.error or "") or 0)
-        for row in rows
-        for side in (-1, 1)
-    ]
-    low, high = min(ends), max(ends)
-    if axis.cost:
-        return [low / 1.7, high * 1.7]
-    span = max(high - low, 0.1)
-    room = span * max(0.08, 0.7 / len(rows))  # A few points would otherwise sit in the corners.
-    ceiling = max(METRICS[axis.field].maximum or inf, high) + 0.08 * span
-    return [max(low - room, min(low, 0)), min(high + room, ceiling)]
-
-
-def _error_bars(sheet: Sheet, channel: str, axis: Axis) -> Spec:
-    ends = [
-        {"calculate": f"datum.{axis.field} {sign} datum.{axis.error}", "as": end}
-        for end, sign in (("low", "-"), ("high", "+"))
-    ]
-    span = {channel: {"field": "low"}, f"{channel}2": {"field": "high"}}
-    encoding = span | {"color": run_colour(sheet), "opacity": emphasis(0.45)}
-    return layer("rule", encoding, clip=True) | {"transform": ends}
-
-
-def _names(rows: list[Record], axes: tuple[Axis, Axis], domains: list[list[float]]) -> Spec:
-    """Name the best runs wherever there is room, and a chosen run in any case."""
-    places = [
-        found | {"min_width": width, "max_width": next_width}
-        for width, next_width in pairwise((*_WIDTHS, 10_000))
-        for found in _places(rows, axes, domains, width)
-    ]
-    shown = (
-        f"inrange(max(width, {_WIDTHS[0]}), [datum.min_width, datum.max_width], true, false)"
-        " && (length(chosen) ? indexof(chosen, datum.run) >= 0 : datum.fits)"
+def named_runs(x: str, y: str, x_error: str = "", y_error: str = "") -> alt.LayerChart:
+    points = (
+        alt.Chart()
+        .mark_point(filled=True, size=95)
+        .transform_calculate(place="indexof(entries, datum.entry)")
+        .encode(run_colour(), run_shape(), alt.Order("place:Q", sort="descending"))
     )
-    colour = "hcl(scale('color', datum.run))"
-    style = {key: f"datum.{key}" for key in Spot._fields} | {
-        "text": f"truncate(datum.run, {MAX_CHARACTERS}, 'center') + {doubt(axes[1].field)}",
-        "color": f"hcl({colour}.h, {colour}.c, min({colour}.l, 42)) + ''",  # Dark enough to read.
-    }
-    names = layer("text", {}, shown, **{key: {"expr": expr} for key, expr in style.items()})
-    return names | {"data": {"values": places}}
+    bars = [_error_bars("x", x, x_error), _error_bars("y", y, y_error)] if x_error else []
+    leaders, names = _names(x, y)
+    return alt.LayerChart(
+        layer=[*bars, leaders, points, names], height=HEIGHT, usermeta={"plotWidths": WIDTHS}
+    ).encode(
+        alt.X(f"{x}:Q", title=column(x).label, scale=_scale("x", x), axis=_axis("x", x)),
+        alt.Y(f"{y}:Q", title=column(y).label, scale=_scale("y", y), axis=_axis("y", y)),
+        opacity=emphasis(),
+        tooltip=tooltips("entry", x, y),
+    )
 
 
-def _places(
-    rows: list[Record], axes: tuple[Axis, Axis], domains: list[list[float]], width: int
-) -> Iterator[Record]:
-    x, y = axes
-    points = [
-        (row["run"], _share(row, x, domains[0]) * width, (1 - _share(row, y, domains[1])) * _HEIGHT)
-        for row in rows
-    ]
-    # Error bars would strike through a name at the side.
-    spots = place(points, width, _HEIGHT, CORNERS + SIDES if x.error else SIDES + CORNERS)
-    for row, point, spot in zip_longest(rows, points, islice(spots, _MAX_NAMED)):
-        inward = SIDES[point[1] > width / 2]
-        position = {key: row.get(key) for key in ("run", x.field, y.field, "proven")}
-        yield position | (spot or inward)._asdict() | {"fits": spot is not None}
+def _scale(channel: str, field: str) -> alt.Scale:
+    domain = expr(f"{channel}_domain")
+    return alt.Scale(domain=domain, type="log" if field in COSTS else "linear", nice=False)
 
 
-def _share(row: Record, axis: Axis, domain: list[float]) -> float:
-    """Say how far along its axis a value lies, from 0 to 1."""
-    value, low, high = map(log10 if axis.cost else float, (row[axis.field], *domain))
-    return (value - low) / (high - low)
+def _axis(channel: str, field: str) -> alt.Axis:
+    return alt.Axis(values=expr(f"{channel}_ticks"), format=",~r" if field in COSTS else ",~f")
+
+
+def _error_bars(channel: str, field: str, error: str) -> alt.Chart:
+    bars = (
+        alt.Chart()
+        .mark_rule(clip=True)
+        .transform_calculate(
+            low=f"datum.{field} - datum.{error}", high=f"datum.{field} + datum.{error}"
+        )
+        .encode(run_colour(), opacity=emphasis(0.45))
+    )
+    return (
+        bars.encode(x="low:Q", x2="high") if channel == "x" else bars.encode(y="low:Q", y2="high")
+    )
+
+
+def _names(x: str, y: str) -> tuple[alt.Chart, alt.Chart]:
+    """Name the runs that have a free place, with a line to the point where it could be mistaken."""
+    placed = (
+        alt.Chart()
+        .transform_calculate(
+            spot=f"spots[width < {WIDTHS[1]} ? 0 : 1][indexof(entries, datum.entry)]"
+        )
+        .transform_filter(f"datum.spot && (!length(chosen) || {IS_CHOSEN})")
+    )
+    dx, dy = expr("datum.spot[0]"), expr("datum.spot[1]")
+    leaders = (
+        placed.mark_rule(color=MUTED, strokeWidth=0.6, x2Offset=dx, y2Offset=dy)
+        .transform_filter("datum.spot[2]")
+        .encode(x2=x, y2=y)
+    )
+    names = placed.mark_text(
+        text=expr(f"truncate(datum.entry, {MAX_CHARACTERS}, 'center') + {doubt(y)}"),
+        align=expr("datum.spot[0] > 0 ? 'left' : datum.spot[0] < 0 ? 'right' : 'center'"),
+        dx=dx,
+        dy=dy,
+        color=expr(_READABLE_COLOUR),
+    )
+    return leaders, names

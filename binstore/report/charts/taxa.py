@@ -1,25 +1,35 @@
 """Charts of taxon datasets."""
 
-from binstore.metrics.catalog import METRICS
-from binstore.report.charts.forms import heat, run_lines
-from binstore.report.charts.parts import Spec, in_columns, number, ordered, run_rows, tips
-from binstore.report.sheets import Sheet
-from binstore.report.tables import Table
+import altair as alt
+
+from binstore.report.charts.encodings import in_order_of, named_columns, tooltips
+from binstore.report.charts.forms import heat, run_lines, run_rows, stacked_runs, with_column_width
+from binstore.report.columns import column
+from binstore.report.theme import DARK, FAINT, WARM
 
 
-def across_ranks(sheet: Sheet, table: Table) -> Spec:
-    """Draw the query's last column from the highest rank to the lowest."""
-    metric = METRICS[table.columns[-1]]
-    ranks = ordered("taxon_rank", "depth", axis={"labelAngle": -30, "grid": True})
-    ranks["scale"] = {"type": "point", "padding": 0.3}
-    scale = {"domainMax": metric.maximum} if metric.maximum else {}
-    return run_lines(sheet, ranks, number(metric.metric, metric.label, scale=scale))
+def across_ranks(metric: str) -> alt.LayerChart:
+    ranks = alt.X("taxon_rank:N", title=None, sort=in_order_of("depth"))
+    return run_lines(
+        ranks.scale(type="point", padding=0.3).axis(labelAngle=-30, grid=True),
+        alt.Y(f"{metric}:Q", title=column(metric).label).scale(domainMax=1),
+    )
 
 
-def taxa_map(sheet: Sheet, table: Table) -> Spec:
-    axis = {"labelAngle": -40, "labelExpr": "truncate(datum.label, label_room, 'center')"}
-    names = ordered("taxon", "place", "True taxa, largest first", axis=axis)
-    chart = run_rows(sheet, names, *heat("completeness_bp", "completeness_bp", 0, 1))
-    tooltip = tips("taxon", "run", true_bp=",", completeness_bp=".3f", purity_bp=".3f")
-    chart["encoding"]["tooltip"] = tooltip
-    return in_columns(chart, max(table.column("place")), 28, 80)
+def assignments() -> alt.LayerChart:
+    parts = {
+        "correct": ("right taxon", DARK),
+        "wrong": ("wrong taxon", WARM),
+        "unassigned": ("unassigned", FAINT),
+    }
+    label = "format(datum.correct, '.1%')"
+    return stacked_runs(parts, "Share of the bp", label, alt.Axis(format=".0%"))
+
+
+def taxa_map() -> alt.LayerChart:
+    cells = heat("completeness_bp", "completeness_bp", alt.Scale(domain=[0, 1]), "Completeness")
+    chart = run_rows(*cells).encode(
+        named_columns("taxon", "True taxa, largest first"),
+        tooltip=tooltips("taxon", "entry", "true_bp", "completeness_bp", "purity_bp"),
+    )
+    return with_column_width(chart, "taxon", 30, 80)

@@ -1,16 +1,17 @@
+{% set n_shown = [2000, 100 + 4000 // view.entries | length] | min %}
 WITH sized AS (
     SELECT
-        run, sample, bin, genome, size_bp, purity_bp, completeness_bp,
-        row_number() OVER (PARTITION BY run ORDER BY size_bp DESC, sample, bin) AS place,
-        least(2000, 400 + 14000 // len($runs)) AS n_shown
+        entry, sample, bin, genome, size_bp, purity_bp, completeness_bp,
+        row_number() OVER (PARTITION BY entry ORDER BY size_bp DESC, sample, bin) AS place
     FROM bins
-    WHERE dataset = $dataset AND scoring = $scoring AND run IN $runs AND quality IS NOT NULL
+    WHERE {{ shown }} AND quality IS NOT NULL
+    QUALIFY place <= {{ n_shown + 1 }}
 )
 
 SELECT
-    run, sample, bin, genome, size_bp,
-    round(purity_bp, 4) AS purity_bp, round(completeness_bp, 4) AS completeness_bp,
-    if(cut, format('Of a run with more, only the {:,} largest bins are shown.', n_shown), NULL) AS note
-FROM sized, (SELECT bool_or(place > n_shown) AS cut FROM sized)
-WHERE place <= n_shown
-ORDER BY run, place
+    entry, sample, bin, genome, size_bp,
+    round(purity_bp, 3) AS purity, round(completeness_bp, 3) AS completeness,
+    if(max(place) OVER () > {{ n_shown }}, 'Shows up to {{ n_shown }} bins of a run, the largest.', NULL) AS note
+FROM sized
+QUALIFY place <= {{ n_shown }}
+ORDER BY entry, place

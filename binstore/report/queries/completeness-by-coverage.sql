@@ -1,5 +1,7 @@
 WITH covered AS (
-    SELECT sample, bin AS genome, round(fsum(coverage * length) / sum(length), 6) AS coverage
+    SELECT
+        sample, assembly AS covered_assembly, bin AS genome,
+        round(fsum(coverage * length) / sum(length), 6) AS coverage
     FROM _store.contig
     JOIN _store.membership USING (contig_id)
     JOIN _store.named_binning USING (binning_id)
@@ -9,15 +11,16 @@ WITH covered AS (
 ),
 
 classed AS (
-    SELECT *, ntile(6) OVER (PARTITION BY run ORDER BY coverage, sample, genome) AS class
+    SELECT *, ntile(6) OVER (PARTITION BY entry ORDER BY coverage, sample, genome) AS class
     FROM genomes
     JOIN covered USING (sample, genome)
-    WHERE dataset = $dataset AND scoring = $scoring AND run IN $runs AND NOT excluded AND coverage > 0
+    WHERE {{ shown }} AND NOT excluded AND coverage > 0
+        AND assembly IS NOT DISTINCT FROM covered_assembly
 )
 
 SELECT
-    run, median(coverage) AS coverage, round(favg(completeness_bp), 6) AS completeness_bp,
+    entry, median(coverage) AS coverage, round(favg(completeness_bp), 6) AS completeness_bp,
     count(*) AS n_genomes
 FROM classed
-GROUP BY run, class
-ORDER BY run, class
+GROUP BY entry, class
+ORDER BY entry, class

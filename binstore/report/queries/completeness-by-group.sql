@@ -1,9 +1,8 @@
 SELECT
-    run, genome_group, round(favg(completeness_bp), 6) AS completeness_bp, count(*) AS n_genomes,
+    entry, genome_group, round(favg(completeness_bp), 6) AS completeness_bp, count(*) AS n_genomes,
     if(count(DISTINCT genome_group) OVER () > 30, 'Shows the first 30 groups.', NULL) AS note
 FROM genomes
-WHERE dataset = $dataset AND scoring = $scoring AND run IN $runs
-    AND NOT excluded AND genome_group IS NOT NULL
-GROUP BY run, genome_group
+WHERE {{ shown }} AND NOT excluded AND genome_group IS NOT NULL
+GROUP BY entry, genome_group
 QUALIFY dense_rank() OVER (ORDER BY genome_group) <= 30
-ORDER BY run, genome_group
+ORDER BY entry, genome_group

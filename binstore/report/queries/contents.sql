@@ -1,7 +1,7 @@
 SELECT
-    run, count(bin) AS bins, coalesce(sum(size_seq), 0) AS contigs, sum(size_bp) AS binned_bp,
+    entry, count(bin) AS n_bins, coalesce(sum(size_seq), 0) AS size_seq, sum(size_bp) AS total_bp,
     median(size_bp)::BIGINT AS median_bin_bp
-FROM (SELECT unnest($runs) AS run)
-LEFT JOIN (FROM bins WHERE dataset = $dataset AND scoring = $scoring) USING (run)
-GROUP BY run
-ORDER BY run
+FROM (SELECT unnest($entries) AS entry)
+LEFT JOIN (FROM bins WHERE {{ shown }}) USING (entry)
+GROUP BY entry
+ORDER BY entry

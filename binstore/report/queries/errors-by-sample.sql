@@ -1,21 +1,19 @@
+{% set columns = "splits, joins, extra, missing, dissimilarity, proven" %}
+{% set n_shown = [150, 10000 // view.entries | length] | min %}
 WITH scored AS (
-    FROM scores
-    WHERE dataset = $dataset AND scoring = $scoring AND dissimilarity IS NOT NULL
+{% include "sample-scores.sql" +%}
 ),
 
 placed AS (
-    SELECT
-        sample, count(*) OVER () AS n_samples,
-        row_number() OVER (ORDER BY round(favg(dissimilarity), 9) DESC, sample) AS place,
-        ceil(n_samples / least(300, 10000 // len($runs)))::INTEGER AS stride
+    SELECT sample, row_number() OVER (ORDER BY round(favg(dissimilarity), 9) DESC, sample) AS place
     FROM scored
     GROUP BY sample
 )
 
 SELECT
-    run, sample, place, splits, joins, extra, missing, dissimilarity AS total, proven,
-    if(stride > 1, format('Shows one in every {} of {:,} samples.', stride, n_samples), NULL) AS note
+    entry, sample, place, status, {{ columns }}
+    {%- if view.n_samples > n_shown %}, 'Shows the {{ n_shown }} hardest of {{ view.n_samples }} samples.' AS note{% endif +%}
 FROM scored
 JOIN placed USING (sample)
-WHERE run IN $runs AND (place - 1) % stride = 0
-ORDER BY run, place
+WHERE place <= {{ n_shown }}
+ORDER BY entry, place

@@ -1,19 +1,19 @@
 WITH bins AS (
     SELECT
-        sample, run, bin, count(*) OVER (PARTITION BY run) AS n_bins, greatest(5, 300 // count(DISTINCT run) OVER ()) AS n_shown,
+        sample, entry, bin, count(*) OVER (PARTITION BY entry) AS n_bins,
+        greatest(5, 300 // count(DISTINCT entry) OVER ()) AS n_shown,
         row_number() OVER (
-            PARTITION BY run ORDER BY sum(n_before - n_after) DESC, sum(n_after) DESC, sample, bin
+            PARTITION BY entry ORDER BY sum(n_before - n_after) DESC, sum(n_after) DESC, sample, bin
         ) AS place
     FROM mad_histograms
-    WHERE dataset = $dataset AND run IN $runs
-        AND coalesce(sample = $sample, true) AND coalesce(bin = $bin, true)
-    GROUP BY sample, run, bin
+    WHERE {{ shown_runs }}{% if view.bin %} AND bin = $bin{% endif +%}
+    GROUP BY sample, entry, bin
 )
 
 SELECT
-    run, sample, bin, variable, bar_low, bar_high, n_before, n_after, cut_low, cut_high,
+    entry, sample, bin, variable, bar_low, bar_high, n_before, n_after, cut_low, cut_high,
     if(bool_or(n_bins > n_shown) OVER (), format('Offers the {} bins of a run from which most was removed.', n_shown), NULL) AS note
 FROM mad_histograms
-JOIN bins USING (sample, run, bin)
+JOIN bins USING (sample, entry, bin)
 WHERE dataset = $dataset AND place <= n_shown
-ORDER BY run, place, bar_low
+ORDER BY entry, place, bar_low

@@ -1,7 +1,13 @@
 SELECT
-    sample, role, if(role = 'run', run, NULL) AS run, format, source_sha256 AS sha256,
-    if(count(*) OVER () > 20000, format('The CSV has the first 20,000 of {:,}.', count(*) OVER ()), NULL) AS note
+    sample, role, if(role = 'run', entry, NULL) AS entry, format, source_sha256 AS sha256,
+    if(count(*) OVER () > 20000, format('These are the first 20,000 of {:,}.', count(*) OVER ()), NULL) AS note
 FROM _store.named_binning
 WHERE dataset = $dataset AND source_sha256 IS NOT NULL
-ORDER BY sample, role DESC, run
+    {% if view.omits_runs %}
+    AND (role <> 'run' OR entry IN $entries)
+    {% endif %}
+    {% if view.samples %}
+    AND sample IN $samples
+    {% endif %}
+ORDER BY sample, role DESC, entry, assembly
 LIMIT 20000

@@ -1,18 +1,23 @@
-WITH tools AS (SELECT sample, run, coalesce(tool, run) AS tool FROM runs WHERE dataset = $dataset),
+WITH {% include "recovered-by.sql" %},
 
 alone AS (
-    SELECT sample, genome, min(tool) AS tool, min(quality) AS quality
-    FROM bins
-    JOIN tools USING (sample, run)
-    WHERE dataset = $dataset AND scoring = $scoring AND quality IN ('high', 'medium')
+    SELECT
+        sample, genome, min(tool) AS tool, min(finder) AS finder, min(quality) AS quality,
+        arg_min(entry, (quality, list_position($entries, entry))) AS entry
+    FROM found
     GROUP BY sample, genome
-    HAVING count(DISTINCT tool) = 1
+    HAVING count(DISTINCT finder) = 1
 )
 
 SELECT
-    tool, count(*) AS genomes, count_if(quality = 'high') AS high_quality,
-    list(genome ORDER BY quality, genome)[:6] AS examples
+    genome, alone.sample, alone.tool, alone.entry, alone.quality,
+    {% if view.n_samples > 1 %}
+    count(DISTINCT found.sample) FILTER (found.finder <> alone.finder) AS n_elsewhere,
+    {% endif %}
+    if(count(*) OVER () > 2000, format('These are 2,000 of {:,}.', count(*) OVER ()), NULL) AS note
 FROM alone
-WHERE (SELECT count(DISTINCT tool) FROM tools) > 1
-GROUP BY tool
-ORDER BY genomes DESC, tool
+JOIN found USING (genome), finders
+WHERE n_finders > 1
+GROUP BY genome, alone.sample, alone.tool, alone.entry, alone.quality, alone.finder
+ORDER BY count(*) OVER (PARTITION BY alone.finder) DESC, alone.finder, alone.quality, alone.sample, genome
+LIMIT 2000

@@ -1,23 +1,23 @@
 WITH setting AS (
     SELECT
-        sample, run, coalesce(tool, run) AS tool,
+        sample, entry, concat_ws('/', runs.assembly, coalesce(tool, run)) AS tool,
         unnest(map_entries(map_concat(metadata, parameters)), recursive := true)
     FROM runs
-    JOIN _store.sample USING (dataset, sample)
-    WHERE dataset = $dataset AND run IN $runs
+    JOIN _store.sample AS described USING (dataset, sample)
+    WHERE {{ shown_runs }} AND runs.assembly IS NOT DISTINCT FROM described.assembly
 ),
 
--- Replicates make the spread, and paths are nobody's business.
+-- Replicates make the spread, and paths, with a slash or a backslash, are private.
 points AS (
     SELECT
-        key AS parameter, value, tool, run, round(favg({metric}), 9) AS score,
-        min({metric}) AS low, max({metric}) AS high, bool_and(proven) AS proven
+        key AS parameter, value, tool, entry, round(favg({{ metric }}), 9) AS score,
+        min({{ metric }}) AS low, max({{ metric }}) AS high, bool_and(proven) AS proven
     FROM setting
-    JOIN _store.ranked_score USING (sample, run)
-    WHERE dataset = $dataset AND scoring = $scoring AND taxon_rank IS NOT DISTINCT FROM $taxon_rank
-        AND {metric} IS NOT NULL AND NOT regexp_matches(value, '[/\\]')
+    JOIN _store.ranked_score USING (sample, entry)
+    WHERE {{ shown }} AND {{ at_rank }} AND {{ metric }} IS NOT NULL
+        AND NOT contains(value, '/') AND NOT contains(value, chr(92))
         AND lower(key) NOT IN ('rep', 'repeat', 'replicate', 'seed')
-    GROUP BY key, value, tool, run
+    GROUP BY key, value, tool, entry
 ),
 
 -- What a tool varies: numbers, or a few named choices.
@@ -33,9 +33,9 @@ varied AS (
 SELECT
     parameter, value,
     dense_rank() OVER (PARTITION BY parameter ORDER BY try_cast(value AS DOUBLE), value) AS place,
-    tool, run, score, proven,
+    tool, entry, min(entry) OVER (PARTITION BY parameter, tool) AS first_of_tool, score, proven,
     round(favg(score) OVER replicates, 9) AS mean,
     min(low) OVER replicates AS lowest, max(high) OVER replicates AS highest
 FROM varied
 WINDOW replicates AS (PARTITION BY parameter, value, tool)
-ORDER BY try_cast(value AS DOUBLE) IS NULL, parameter, place, run
+ORDER BY try_cast(value AS DOUBLE) IS NULL, parameter, place, entry

@@ -1,5 +1,7 @@
-SELECT run, rank AS taxon_rank, min(depth) AS depth, round(favg({value}), 9) AS {value}
+SELECT
+    entry, rank AS taxon_rank, min(depth) AS depth,
+    round(favg(COLUMNS('^(sample_f1|binned|(avg_)?(purity|completeness))_bp')), 6)
 FROM taxon_scores
-WHERE dataset = $dataset AND scoring = $scoring AND run IN $runs AND {value} IS NOT NULL
-GROUP BY run, rank
-ORDER BY run, depth, rank
+WHERE {{ shown }}
+GROUP BY entry, rank
+ORDER BY entry, depth, rank

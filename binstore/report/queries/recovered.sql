@@ -1,8 +1,7 @@
 SELECT
-    run, sum(high_quality_genomes) AS high,
-    sum(medium_quality_genomes - high_quality_genomes) AS medium,
-    sum(medium_quality_genomes) AS total
+    entry, sum(high_quality_genomes) AS high,
+    sum(medium_quality_genomes - high_quality_genomes) AS medium
 FROM scores
-WHERE dataset = $dataset AND scoring = $scoring AND run IN $runs
-GROUP BY run
-ORDER BY run
+WHERE {{ shown }}
+GROUP BY entry
+ORDER BY entry

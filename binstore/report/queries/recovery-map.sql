@@ -1,28 +1,23 @@
-WITH found AS (
-    SELECT sample, genome, run, coalesce(tool, run) AS tool, min(quality) AS quality
-    FROM bins
-    JOIN runs USING (dataset, sample, run)
-    WHERE dataset = $dataset AND scoring = $scoring AND run IN $runs AND quality IN ('high', 'medium')
-    GROUP BY ALL
-),
+{% set n_shown = [200, 8000 // view.entries | length] | min %}
+WITH {% include "recovered-by.sql" %},
 
 placed AS (
     SELECT
-        sample, genome, count(DISTINCT tool) AS n_tools, count(*) OVER () AS n_genomes,
+        sample, genome, count(DISTINCT finder) = 1 AS is_alone, count(*) OVER () AS n_genomes,
         row_number() OVER (
-            ORDER BY count(*) DESC, count_if(quality = 'high') DESC, min(run), sample, genome
+            ORDER BY count(*) DESC, count_if(quality = 'high') DESC, min(entry), sample, genome
         ) AS place,
-        ceil(n_genomes / least(400, 10000 // len($runs)))::INTEGER AS stride
+        ceil(n_genomes / {{ n_shown }})::INTEGER AS stride
     FROM found
     GROUP BY sample, genome
 )
 
 SELECT
-    if(count(DISTINCT sample) OVER () > 1, sample || ' / ' || genome, genome) AS genome, place, run,
-    quality || if(n_tools = 1 AND count(DISTINCT tool) OVER () > 1, ', one tool', '') AS found,
-    format('{:,} genomes were recovered by some run.', n_genomes)
+    sample, genome, {{ "sample || ' / ' || genome" if view.n_samples > 1 else "genome" }} AS label, place, entry,
+    quality || if(is_alone AND n_finders > 1, ', one tool', '') AS quality,
+    format('Some run recovers {:,} genomes{{ ", counted in each sample" if view.n_samples > 1 }}.', n_genomes)
         || if(stride > 1, format(' One in every {} is shown.', stride), '') AS note
 FROM found
-JOIN placed USING (sample, genome)
+JOIN placed USING (sample, genome), finders
 WHERE (place - 1) % stride = 0
-ORDER BY place, run
+ORDER BY place, entry

@@ -1,27 +1,29 @@
+{% set columns = view.headline | join(", ") %}
 WITH measured AS (
     UNPIVOT (
-        SELECT sample, run, parent, proven, {columns}
+        SELECT sample, assembly, run, entry, parent, proven, {{ columns }}
         FROM scores
-        JOIN (SELECT dataset, sample, run, parent FROM runs) USING (dataset, sample, run)
-        WHERE dataset = $dataset AND scoring = $scoring
+        JOIN (SELECT dataset, sample, entry, parent FROM runs) USING (dataset, sample, entry)
+        WHERE dataset = $dataset AND scoring = $scoring{% if view.samples %} AND sample IN $samples{% endif +%}
     )
-    ON {columns} INTO NAME metric VALUE value
+    ON {{ columns }} INTO NAME metric VALUE value
 ),
 
 paired AS (
     SELECT
-        child.run, child.parent, child.metric,
+        child.entry, child.parent, child.metric,
         round(favg(origin.value), 9) AS before, round(favg(child.value), 9) AS after,
         bool_and(child.proven AND origin.proven) AS proven
     FROM measured AS child
     JOIN measured AS origin
         ON (origin.sample, origin.run, origin.metric) = (child.sample, child.parent, child.metric)
-    WHERE child.run IN $runs
+        AND origin.assembly IS NOT DISTINCT FROM child.assembly
+    WHERE child.entry IN $entries
     GROUP BY ALL
 )
 
 SELECT
-    run, parent, label AS metric, before, after, after - before AS change,
+    entry, parent, label AS metric, before, after, after - before AS change,
     CASE
         WHEN abs(change) < 1e-9 THEN 'same'
         WHEN (change > 0) = (better = 'higher') THEN 'gained'
@@ -29,4 +31,4 @@ SELECT
     END || if(NOT proven, ' (unproven)', '') AS outcome
 FROM paired
 JOIN _store.metric USING (metric)
-ORDER BY run, parent, position
+ORDER BY entry, parent, position

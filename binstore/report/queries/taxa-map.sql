@@ -1,11 +1,11 @@
 WITH pooled AS (
     SELECT
-        run, taxid, name AS taxon, sum(true_bp) AS true_bp,
-        sum(correct_bp) / sum(true_bp) AS completeness_bp,
-        sum(correct_bp) / nullif(sum(assigned_bp), 0) AS purity_bp
+        entry, name AS taxon, sum(true_bp) AS true_bp,
+        round(sum(correct_bp) / sum(true_bp), 6) AS completeness_bp,
+        round(sum(correct_bp) / nullif(sum(assigned_bp), 0), 6) AS purity_bp
     FROM taxa
-    WHERE dataset = $dataset AND scoring = $scoring AND rank = $taxon_rank AND run IN $runs
-    GROUP BY run, taxid, name
+    WHERE {{ shown }} AND rank = $taxon_rank
+    GROUP BY entry, name
     HAVING sum(true_bp) > 0
 ),
 
@@ -18,9 +18,9 @@ placed AS (
 )
 
 SELECT
-    run, taxon, place, true_bp, completeness_bp, purity_bp,
-    if(n_taxa > 25, format('Shows the 25 largest of {:,} taxa.', n_taxa), NULL) AS note
+    entry, taxon, place, true_bp, completeness_bp, purity_bp,
+    if(n_taxa > 40, format('Shows the 40 largest of {:,} taxa.', n_taxa), NULL) AS note
 FROM pooled
 JOIN placed USING (taxon)
-WHERE place <= 25
-ORDER BY place, run, taxid
+WHERE place <= 40
+ORDER BY place, entry

@@ -1,6 +1,6 @@
-SELECT run, sum(n_unknown) AS contigs
+SELECT entry, sum(n_unknown) AS n_contigs
 FROM taxon_scores
-WHERE dataset = $dataset AND scoring = $scoring AND rank = $taxon_rank AND run IN $runs
-GROUP BY run
-HAVING contigs > 0
-ORDER BY contigs DESC, run
+WHERE {{ shown }} AND rank = $taxon_rank
+GROUP BY entry
+HAVING n_contigs > 0
+ORDER BY n_contigs DESC, entry

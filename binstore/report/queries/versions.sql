@@ -1,24 +1,25 @@
--- Paths among the parameters are left out: whole values, quoted ones, and words with a slash.
+{# Paths are left out: whole values, quoted ones, and words with a slash. A shell would alter a
+   backslash or a double quote in a pasted query, so they are written as @ and % and put back. #}
 WITH described AS (
     SELECT *, array_to_string([
-        entry.key || '=' || if(
-            regexp_full_match(entry.value, '[\d./]*'),
-            entry.value,
-            regexp_replace(
-                entry.value,
-                '^[~.\w]?[.:]?[/\\].*|["''][^"'']*[/\\][^"'']*["'']|[^\s=]*[/\\]\S*', '(path)', 'g'
-            )
+        pair.key || '=' || if(
+            regexp_full_match(pair.value, '[0-9./]*'),
+            pair.value,
+            regexp_replace(pair.value, translate(
+                '^[.[:word:]~]?[.:]?[/@@].*|[%''][^%'']*[/@@][^%'']*[%'']|[^@s=]*[/@@]@S*',
+                '@%', chr(92) || chr(34)
+            ), '(path)', 'g')
         )
-        FOR entry IN list_sort(map_entries(parameters))
+        FOR pair IN list_sort(map_entries(parameters))
     ], ', ') AS settings
     FROM runs
-    WHERE dataset = $dataset AND run IN $runs
+    WHERE {{ shown_runs }}
 )
 
 SELECT
-    run, tool, version, nullif(settings, '') AS parameters, parent AS refined_from, count(*) AS samples,
+    entry, tool, version, nullif(settings, '') AS parameters, parent AS refined_from, count(*) AS n_samples,
     round(favg(wall_seconds), 1) AS wall_seconds, round(favg(cpu_seconds), 1) AS cpu_seconds,
     max(memory_mib) AS memory_mib
 FROM described
-GROUP BY run, tool, version, settings, parent
+GROUP BY entry, tool, version, settings, parent
 ORDER BY ALL

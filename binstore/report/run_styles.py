@@ -14,31 +14,31 @@ COLOURS = (
 SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right")
 
 
-class Look(NamedTuple):
+class RunStyle(NamedTuple):
     colour: str
     shape: str
 
 
-def run_looks(session: Session) -> dict[str, Look]:
+def run_styles(session: Session) -> dict[str, RunStyle]:
     """Give a tool's runs one colour and several shapes, or with few tools, each its own colour."""
     runs = session.rows(
         """WITH labelled AS (
-            SELECT dataset, run, coalesce(min(tool), run) AS tool FROM _store.named_binning
-            WHERE role = 'run' GROUP BY dataset, run
+            SELECT dataset, entry, coalesce(min(tool), min(run)) AS tool FROM _store.named_binning
+            WHERE role = 'run' GROUP BY dataset, entry
         )
-        SELECT dataset, run, if(count(DISTINCT tool) OVER (PARTITION BY dataset) > 2, tool, run)
-        FROM labelled ORDER BY dataset, run"""
+        SELECT dataset, entry, if(count(DISTINCT tool) OVER (PARTITION BY dataset) > 2, tool, entry)
+        FROM labelled ORDER BY dataset, entry"""
     )
-    looks: dict[str, Look] = {}
+    styles: dict[str, RunStyle] = {}
     for _, rows in groupby(runs, lambda row: row[0]):
-        _add_looks(looks, {run: family for _, run, family in rows})
-    return looks
+        _add_styles(styles, {run: family for _, run, family in rows})
+    return styles
 
 
-def _add_looks(looks: dict[str, Look], families: dict[str, str]) -> None:
-    """Give one dataset's new runs the looks that it uses least."""
-    known = {run: looks[run] for run in families if run in looks}
-    colour_of = {families[run]: look.colour for run, look in known.items()}
+def _add_styles(styles: dict[str, RunStyle], families: dict[str, str]) -> None:
+    """Give one dataset's new runs the styles that it uses least."""
+    known = {run: styles[run] for run in families if run in styles}
+    colour_of = {families[run]: style.colour for run, style in known.items()}
     colours, taken = Counter(colour_of.values()), Counter(known.values())
     for run, family in families.items():
         if run in known:
@@ -47,6 +47,6 @@ def _add_looks(looks: dict[str, Look], families: dict[str, str]) -> None:
             colour_of[family] = min(COLOURS, key=lambda colour: colours[colour])
             colours[colour_of[family]] += 1
         first = COLOURS.index(colour_of[family]) % len(SHAPES)
-        choices = [Look(colour_of[family], shape) for shape in SHAPES[first:] + SHAPES[:first]]
-        looks[run] = min(choices, key=lambda look: taken[look])
-        taken[looks[run]] += 1
+        choices = [RunStyle(colour_of[family], shape) for shape in SHAPES[first:] + SHAPES[:first]]
+        styles[run] = min(choices, key=lambda style: taken[style])
+        taken[styles[run]] += 1

@@ -1,0 +1,82 @@
+"""Running the queries of a page side by side, each distinct one once."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from binstore.report.packing import deflated, table_json
+from binstore.report.sources import Query, Source
+from binstore.report.tables import Table
+from binstore.report.views import ReportView
+from binstore.store import Session
+
+_Result = TypeVar("_Result")
+_MAX_WORKERS = 4
+_DETAILS_OF_VIEW, _DETAILS_OF_PAGE = 200_000, 1_000_000
+"""How many rows of details there may be. Packed, a row takes about ten bytes."""
+
+
+class Fetcher:
+    """Planning takes most of a query's time and only one core, so each core gets a session."""
+
+    def __init__(self, session: Session, pool: ThreadPoolExecutor, n_workers: int) -> None:
+        self._pool = pool
+        self._idle: SimpleQueue[Session] = SimpleQueue()
+        for _ in range(n_workers):
+            self._idle.put(session.fork())
+        self._started: dict[tuple[str, str], Future[Any]] = {}
+
+    def table(self, source: Source, view: ReportView) -> Future[Table]:
+        return self._once(("table", source.sql(view)), lambda own: source.fetch(own, view))
+
+    def packed(self, source: Source, view: ReportView) -> Future[str | None]:
+        """Fetch rows that only the page's script will read, as deflated JSON if there are any."""
+
+        def pack(own: Session) -> str | None:
+            if isinstance(source, Query):
+                text = source.fetch_json(own, view)
+            else:
+                text = table_json(table) if (table := source.fetch(own, view)) else None
+            return text and deflated(text)
+
+        return self._once(("packed", source.sql(view)), pack)
+
+    def _once(self, key: tuple[str, str], job: Callable[[Session], _Result]) -> Future[_Result]:
+        def run() -> _Result:
+            own = self._idle.get()
+            try:
+                return job(own)
+            finally:
+                self._idle.put(own)
+
+        if key not in self._started:
+            self._started[key] = self._pool.submit(run)
+        return self._started[key]
+
+
+@contextmanager
+def fetching(session: Session) -> Iterator[Fetcher]:
+    n_workers = min(_MAX_WORKERS, session.value("SELECT current_setting('threads')"))
+    pool = ThreadPoolExecutor(n_workers)
+    try:
+        yield Fetcher(session, pool, n_workers)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def with_details_that_fit(session: Session, view: ReportView, n_views: int) -> ReportView:
+    """Narrow the details to the first samples, or the best runs of the first, if they are many."""
+    if view.is_overall or not view.has_truth:
+        return view
+    max_rows = min(_DETAILS_OF_VIEW, _DETAILS_OF_PAGE // n_views)
+    sizes = Query("detail-sizes", {"max_rows": str(max_rows)}).fetch(session, view)
+    if all(sizes.columns["fits"]):
+        return view
+    if sizes.columns["fits"][0]:
+        return replace(view, detailed_samples=(*sizes.where("fits", True).columns["sample"],))
+    first = sizes.records()[0]
+    entries = (*view.entries[: first["n_entries"]],)
+    return replace(view, detailed_samples=(first["sample"],), detailed_entries=entries)

@@ -1,0 +1,139 @@
+"""Laying out a scatter plot of runs, so that no name covers or seems to belong to another run."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil, floor, hypot, inf, log10
+from typing import NamedTuple
+
+from binstore.metrics.catalog import METRICS
+from binstore.report.tables import Table
+from binstore.report.views import ReportView
+from binstore.store import Record
+
+WIDTHS, HEIGHT = (280, 410), 320
+"""The plot has one of two widths in pixels, and the names are placed for each."""
+MAX_CHARACTERS = 22
+COSTS = ("wall_seconds", "memory_mib")
+"""These get a logarithmic axis."""
+
+_MAX_NAMED = 30
+_LINE, _RADIUS = 13, 5
+_BESIDE = [(8, 0), (-8, 0), (0, -13), (0, 13), (6, -10), (-6, -10), (6, 10), (-6, 10)]
+_APART = [(dx * side, dy) for dx in (18, 34) for dy in (0, -14, 14, -28, 28) for side in (1, -1)]
+
+Point = tuple[float, float]
+
+
+class Spot(NamedTuple):
+    """Where a name stands, in pixels from its point. It runs on away from the point."""
+
+    dx: int
+    dy: int
+    has_leader: bool
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def meets(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+    def distance(self, point: Point) -> float:
+        x, y = point
+        return hypot(max(self.left - x, 0, x - self.right), max(self.top - y, 0, y - self.bottom))
+
+
+def scatter_layout(view: ReportView, table: Table) -> Record:
+    """Give the parameters of ``charts.scatter``. The table has entry, x and y, then any errors."""
+    _, x, y, *others = table.columns
+    errors = [name for name in others if name != "proven"] or [None, None]
+    rows = table.records()
+    x_domain, y_domain = _domain(rows, x, errors[0]), _domain(rows, y, errors[1])
+    names = [row["entry"] for row in rows]
+    shares = [(_share(row[x], x, x_domain), _share(row[y], y, y_domain)) for row in rows]
+    spots = []
+    for width in WIDTHS:
+        points = [(across * width, (1 - up) * HEIGHT) for across, up in shares]
+        placed = dict(zip(names, place(names[:_MAX_NAMED], points, width, HEIGHT), strict=False))
+        spots.append([placed.get(entry) for entry in view.entries])
+    return {
+        "x_domain": x_domain,
+        "y_domain": y_domain,
+        "x_ticks": _ticks(x, *x_domain),
+        "y_ticks": _ticks(y, *y_domain),
+        "spots": spots,
+    }
+
+
+def place(
+    names: Sequence[str], points: Sequence[Point], width: float, height: float
+) -> Iterator[Spot | None]:
+    """Give the name of each of the first points the nearest free spot in the plot, or None.
+
+    >>> [spot.dx for spot in place("ab", [(10, 50), (95, 50)], 100, 100)]
+    [8, -8]
+    """
+    taken: list[Box] = []
+    for n, name in enumerate(names):
+        point, others = points[n], [*points[:n], *points[n + 1 :]]
+        for dx, dy in _BESIDE + _APART:
+            area = box(name, point, dx, dy)
+            if area.left < 0 or area.right > width + 8 or area.top < -8 or area.bottom > height:
+                continue
+            if any(map(area.meets, taken)):
+                continue
+            nearest = min(map(area.distance, others), default=inf)
+            has_leader = (dx, dy) in _APART
+            # Without a line to its point, a name must be clearly nearer to it than to any other.
+            if nearest > (_RADIUS + 1 if has_leader else area.distance(point) + _RADIUS + 2):
+                taken.append(area)
+                yield Spot(dx, dy, has_leader)
+                break
+        else:
+            yield None
+
+
+def box(name: str, point: Point, dx: int, dy: int) -> Box:
+    width = sum(map(_width, name[:MAX_CHARACTERS])) + 3
+    left = point[0] + dx - (0 if dx > 0 else width if dx < 0 else width / 2)
+    return Box(left, point[1] + dy - _LINE / 2, left + width, point[1] + dy + _LINE / 2)
+
+
+def _width(character: str) -> float:
+    """Estimate a character's width in 11-pixel Helvetica, on the wide side."""
+    if character in "MWmw@%" or not character.isascii():
+        return 10.5
+    return 3.7 if character in "fijlrtI.,:-()[]/ " else 7.9 if character.isupper() else 6.2
+
+
+def _domain(rows: list[Record], field: str, error: str | None) -> list[float]:
+    """Frame the points and their error bars, with room for a name above the highest."""
+    ends = [row[field] + side * (row.get(error or "") or 0) for row in rows for side in (-1, 1)]
+    low, high = min(ends), max(ends)
+    if field in COSTS:
+        return [low / 1.7, high * 1.7]
+    span = max(high - low, 0.1)
+    room = span * max(0.08, 0.7 / len(rows))  # A few points would otherwise sit in the corners.
+    ceiling = max(METRICS[field].maximum or inf, high) + 0.08 * span
+    return [max(low - room, min(low, 0) - 0.02 * span), min(high + room, ceiling)]
+
+
+def _ticks(field: str, low: float, high: float) -> list[float]:
+    """Choose round values, none of them beyond what the field can take."""
+    if field in COSTS:
+        steps = (1, 2, 5) if high / low < 1000 else (1,)
+        powers = range(floor(log10(low)), ceil(log10(high)) + 1)
+        return [tick for n in powers for step in steps if low <= (tick := step * 10**n) <= high]
+    power = 10 ** floor(log10((high - low) / 6))
+    step = next(power * n for n in (1, 2, 5, 10) if power * n * 6 >= high - low)
+    high = min(high, METRICS[field].maximum or inf)
+    return [round(n * step, 9) for n in range(ceil(low / step), floor(high / step + 1e-9) + 1)]
+
+
+def _share(value: float, field: str, domain: list[float]) -> float:
+    """Say how far along its axis a value lies, from 0 to 1."""
+    value, low, high = map(log10 if field in COSTS else float, (value, *domain))
+    return (value - low) / (high - low)
