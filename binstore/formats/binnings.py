@@ -21,9 +21,9 @@ def by_binning(chunk: Chunk, runs: Sequence[str]) -> Iterator[Chunk]:
     bin_columns = [[place] for place, field in enumerate(fields) if field == "bin"] or [[]]
     shared = [place for place, field in enumerate(fields) if field not in {"", "bin", *_SORTING}]
     for owner, (lines, rows) in _by_owner(chunk).items():
-        for run, bin_column in zip(runs or [None], bin_columns, strict=True):
+        for run, bin_column in zip(runs or [""], bin_columns, strict=True):
             places = shared + bin_column
-            names = {"run": run} | dict(owner)
+            names = {"run": run or None} | dict(owner)
             layout = chunk.layout._replace(
                 fields=tuple(fields[place] for place in places),
                 first_rows=(),

@@ -19,7 +19,7 @@ def replacing(path: Path) -> Iterator[Path]:
         raise BinstoreError(f"{path} is not a regular file", "Give the name of a file to write.")
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        with writing_to(target.parent):
+        with writing_to(target):
             yield draft
         draft.replace(target)
     finally:

@@ -116,7 +116,7 @@ def lacking(path: Path, line: int, needs: str, found: str) -> InputError:
     """Refuse a file that has no column for what the caller needs."""
     usual = {
         "length": "the assembly as FASTA, FASTQ, GFA or .fai, or a table of contig and length",
-        "taxon": "a classifier's output with a row per contig, not its report",
+        "taxon": "a classifier's output with a row per contig, not a report",
         "bin": "the tool's table of contigs and bins, or its folder of bins, not a summary",
     }[needs]
     fix = f"Give {usual}. For another table, add --columns contig=TITLE,{needs}=TITLE."

@@ -34,4 +34,4 @@ def writing_to(place: Path | str, scratch: Path | None = None) -> Iterator[None]
             fix = "Free some space there, or set TMPDIR to a folder on a larger disk."
             raise BinstoreError(cause, fix) from error
         cause = f"there is no room to write to {place} ({reason})"
-        raise BinstoreError(cause, "Free some space there, or write elsewhere.") from error
+        raise BinstoreError(cause, "Free some space in that folder, or write elsewhere.") from error

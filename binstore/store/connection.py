@@ -83,7 +83,7 @@ class Store(ABC):
                     raise BinstoreError(cause, "Delete or rename it, or choose another --db.")
                 with self._draft() as draft, self.unattached(allow) as session:
                     name = f"empty-{duckdb.__version__}-{definition.code_digest()}.duckdb"
-                    with writing_to(draft.parent):
+                    with writing_to(self._file):
                         draft.write_bytes(cached(name, self._empty_database))
                     _use(session, draft, _UNLOGGED)
                     session.run("BEGIN")
@@ -145,7 +145,7 @@ class Store(ABC):
         """Give a session without the database, under its limits of cores and memory."""
         with (
             confined_session(allow, self.threads, self.memory) as session,
-            writing_to(self._file.parent, session.scratch),
+            writing_to(self._file, session.scratch),
         ):
             yield session
 

@@ -136,3 +136,9 @@ def test_no_table_and_no_columns_crash_a_reader(write):
                 assert chunk.text.count("\n") == len(chunk.lines)
                 n_read += bool(own)
     assert n_read > 50
+
+
+@pytest.mark.parametrize(("title", "needs"), [("plasmid", "bin"), ("taxid", "taxon")])
+def test_a_column_of_samples_keeps_plasmids_and_taxa_apart_too(write, title, needs):
+    chunks = read_binning(write("a.csv", f"sample,contig,{title}\na,c1,7\nb,c1,8\n"), needs, None)
+    assert {chunk.layout.sample: chunk.text for chunk in chunks} == {"a": "c1\t7\n", "b": "c1\t8\n"}

@@ -505,6 +505,17 @@ def test_a_plasmid_run_may_be_all_wrong_but_not_misnamed(db, write):
         db.ingest("d", write("named.tsv", header + "p\tcontig_1\t900\np\tcontig_2\t800\n"))
 
 
+def test_a_plasmid_contig_with_a_lengthened_name_is_pointed_out(db, write, caplog):
+    header = "plasmid\tcontig\tcontig_len\n"
+    truth = write("truth.tsv", header + "p\t1\t900\np\t2\t800\n")
+    run = write("run.tsv", header + "p\t1\t900\np\t2_rotated\t800\np\t1_b\t70\n")
+    db.ingest("d", run, truth=truth)
+    assert (
+        "'2_rotated' counts as chromosomal, but has the length of the truth's '2' (1 "
+        in caplog.text
+    )
+
+
 def test_a_renaming_must_not_join_the_contigs_of_two_samples(small, write):
     write("vamb.tsv", "clustername\tcontigname\nS1C1\tS1Cc1\nS1C1\tS1Cc2\nS2C1\tS2Cc1\n")
     with pytest.raises(BinstoreError, match=r"vamb.tsv:4: --rename makes 'c1' of both 'S2Cc1'"):

@@ -35,7 +35,7 @@ def test_the_scratch_folder_is_named_with_its_variable(db, write):
 
 def test_the_folder_of_the_database_is_named(small, tmp_path):
     for action in (small.compact, lambda: connect("new.duckdb").ingest("d", truth="truth.tsv")):
-        assert f"no room to write to {tmp_path} " in refusal(action)
+        assert f"no room to write to {tmp_path}/" in refusal(action)
     assert not (tmp_path / "new.duckdb").exists()
 
 
@@ -44,5 +44,5 @@ def test_the_folder_of_a_result_is_named(tmp_path):
         with replacing(tmp_path / "out.tsv") as draft:
             draft.write_text("x" * 200_000)
 
-    assert f"no room to write to {tmp_path} " in refusal(save)
+    assert f"no room to write to {tmp_path}/" in refusal(save)
     assert not [*tmp_path.iterdir()]

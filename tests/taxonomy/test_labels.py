@@ -165,6 +165,17 @@ def test_constraints_replace_no_input_and_have_a_limit(labelled, tmp_path, monke
     assert not (tmp_path / "links.csv").exists()
 
 
+def test_constraints_take_one_assembly_of_a_sample(db, write):
+    for assembly, n_contigs in {"short": 3, "long": 2}.items():
+        write(
+            f"{assembly}/r.tsv", table("contig lineage", [(n, "s__X y") for n in range(n_contigs)])
+        )
+    db.ingest("d", "{assembly}/{run}.tsv", kind="taxon", sample="s")
+    with pytest.raises(BinstoreError, match="--assembly"):
+        db.constraints("links.csv", dataset="d", run="r")
+    assert db.constraints("links.csv", dataset="d", run="r", assembly="short").n_pairs == 3
+
+
 def test_names_that_solidbin_would_misread_are_refused(db, write):
     db.ingest("t", write("one.txt", "contig\tlineage\nc#1\ts__A b\nc2\ts__A b\n"), kind="taxon")
     with pytest.raises(BinstoreError, match="'c#1'"):

@@ -39,12 +39,16 @@ def check_samples(
     if not arrived:
         return []
     refusals: dict[int, tuple[Misfit, str, str]] = {}
+    has_plasmid_misfits = False
     for misfit in _misfits(session, arrived):
+        has_plasmid_misfits |= KINDS[misfit.kind].judges_unlabelled
         if misfit.binning_id not in refusals:
             is_stored = arrived.get(misfit.binning_id) is None
             if verdict := _judge(session, misfit, is_stored, len(refusals) < _N_DIAGNOSED):
                 refusals[misfit.binning_id] = misfit, *verdict
     _note_samples_without_truth(session)
+    if has_plasmid_misfits:
+        _note_near_misses(session)
     spools = {new.spool for n in refusals if (new := arrived.get(n))}
     at_fault = """(binning_id, contig) IN (SELECT (binning_id, contig) FROM misfit)
         OR binning_id NOT IN (SELECT binning_id FROM misfit)"""
@@ -131,6 +135,24 @@ def _note_unlabelled(session: Session, misfit: Misfit) -> None:
         f"{misfit.origin}: {misfit.n:,} of {counted(misfit.n_contigs, 'contig')} are not in the "
         f"truth, such as {examples(misfit.names, 2)}; they count as unlabelled. {renaming or ''}"
     )
+
+
+def _note_near_misses(session: Session) -> None:
+    """Tell of contigs that count as chromosomal only because a tool lengthened their names."""
+    for origin, n, name, true_name in session.rows(
+        """SELECT coalesce(source_path, run), count(DISTINCT misfit.contig), min(misfit.contig),
+            arg_min(known.contig, misfit.contig)
+        FROM misfit JOIN checked USING (binning_id) JOIN _store.contig AS own USING (contig_id)
+        JOIN _store.membership AS truth ON truth.binning_id = truth_id
+        JOIN _store.contig AS known
+            ON known.contig_id = truth.contig_id AND known.length = own.length
+        WHERE fault = 'unknown' AND starts_with(own.contig, known.contig || '_')
+        GROUP BY ALL ORDER BY ALL"""
+    ):
+        note(
+            f"{origin}: {name!r} counts as chromosomal, but has the length of the truth's "
+            f"{true_name!r} ({counted(n, 'such contig')}). If it is that one, use --rename."
+        )
 
 
 def _note_samples_without_truth(session: Session) -> None:
