@@ -28,6 +28,10 @@ def assembled_only(view: ReportView) -> str:
     return "Completeness is of the assembled part of a genome, as the truth has no more of it."
 
 
+def summed(view: ReportView) -> str:
+    return "Added up over the samples." if view.n_samples > 1 else ""
+
+
 def few_named(view: ReportView) -> str:
     return "Names are shown where there is room." if len(view.entries) > FEW_RUNS else ""
 

@@ -50,7 +50,8 @@ def _build(drawing: Drawing) -> str:
     chart = getattr(import_module(f"{__package__}.charts.{module}"), function)(*drawing.arguments)
     chart.data = altair.NamedData("rows")
     # As a part of a chart, it gets no settings from a theme that the user has enabled in Altair.
-    spec = chart.to_dict(validate=False, context={"top_level": False, "data": chart.data})
+    with altair.data_transformers.enable("default", consolidate_datasets=False):
+        spec = chart.to_dict(validate=False, context={"top_level": False, "data": chart.data})
     return json.dumps(spec, separators=(",", ":"))
 
 

@@ -17,7 +17,8 @@ COSTS = ("wall_seconds", "memory_mib")
 
 _MAX_NAMED = 30
 _LINE, _RADIUS = 13, 5
-_BESIDE = [(8, 0), (-8, 0), (0, -13), (0, 13), (6, -10), (-6, -10), (6, 10), (-6, 10)]
+_SIDES = [(8, 0), (-8, 0), (0, -13), (0, 13)]
+_CORNERS = [(6, -9), (-6, -9), (6, 9), (-6, 9)]
 _APART = [(dx * side, dy) for dx in (18, 34) for dy in (0, -14, 14, -28, 28) for side in (1, -1)]
 
 Point = tuple[float, float]
@@ -57,29 +58,38 @@ def scatter_layout(view: ReportView, table: Table) -> Record:
     spots = []
     for width in WIDTHS:
         points = [(across * width, (1 - up) * HEIGHT) for across, up in shares]
-        placed = dict(zip(names, place(names[:_MAX_NAMED], points, width, HEIGHT), strict=False))
+        found = place(names[:_MAX_NAMED], points, (width, HEIGHT), has_error_bars=any(errors))
+        placed = dict(zip(names, found, strict=False))
         spots.append([placed.get(entry) for entry in view.entries])
-    return {
-        "x_domain": x_domain,
-        "y_domain": y_domain,
-        "x_ticks": _ticks(x, *x_domain),
-        "y_ticks": _ticks(y, *y_domain),
-        "spots": spots,
+    return _axis("x", x, x_domain) | _axis("y", y, y_domain) | {"spots": spots}
+
+
+def _axis(channel: str, field: str, domain: list[float]) -> Record:
+    ticks = _ticks(field, *domain)
+    decimals = max((len(f"{tick:f}".rstrip("0").partition(".")[2]) for tick in ticks), default=0)
+    axis = {
+        "domain": domain,
+        "ticks": ticks,
+        "format": ",~r" if field in COSTS else f",.{decimals}f",
     }
+    return {f"{channel}_{name}": value for name, value in axis.items()}
 
 
 def place(
-    names: Sequence[str], points: Sequence[Point], width: float, height: float
+    names: Sequence[str], points: Sequence[Point], size: Point, *, has_error_bars: bool = False
 ) -> Iterator[Spot | None]:
     """Give the name of each of the first points the nearest free spot in the plot, or None.
 
-    >>> [spot.dx for spot in place("ab", [(10, 50), (95, 50)], 100, 100)]
+    >>> [spot.dx for spot in place("ab", [(10, 50), (95, 50)], (100, 100))]
     [8, -8]
     """
+    width, height = size
+    # Error bars would strike through a name at the side.
+    beside = _CORNERS + _SIDES if has_error_bars else _SIDES + _CORNERS
     taken: list[Box] = []
     for n, name in enumerate(names):
         point, others = points[n], [*points[:n], *points[n + 1 :]]
-        for dx, dy in _BESIDE + _APART:
+        for dx, dy in beside + _APART:
             area = box(name, point, dx, dy)
             if area.left < 0 or area.right > width + 8 or area.top < -8 or area.bottom > height:
                 continue

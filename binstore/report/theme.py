@@ -21,6 +21,7 @@ _TEXT = {
 }
 CONFIG: dict[str, Any] = {
     "font": "Helvetica Neue, Helvetica, Arial, Liberation Sans, sans-serif",
+    "padding": {"left": 5, "top": 5, "right": 10, "bottom": 5},
     "view": {"stroke": None},
     "mark": {"aria": False},
     "axis": _TEXT

@@ -27,7 +27,8 @@ class Answer(NamedTuple):
 
 class Verdict(NamedTuple):
     answers: list[Answer]
-    notice: str = ""
+    remark: str = ""
+    """Whether the winner holds under other rankings, or why there is none."""
 
 
 def verdict(session: Session, view: ReportView) -> Verdict:
@@ -38,11 +39,14 @@ def verdict(session: Session, view: ReportView) -> Verdict:
     if all(row["n_bins"] == 0 for row in view.leaderboard):
         return Verdict([], "No run has a bin, so there is no winner.")
     score = score_column(view)
-    headline, *details = weakness(view)
-    failing = Answer(
-        "Where it fails", headline, " ".join([*details, *_worst_sample(session, view)])
-    )
-    return Verdict([_best(view, score), _certainty(view, score), failing])
+    failing = _answer("Where it fails", [*weakness(view), *_worst_sample(session, view)])
+    answers = [_best(view, score), _answer("How sure", _certainty(view, score)), failing]
+    return Verdict(answers, _with_labels(under_other_rankings(view.leaderboard), view))
+
+
+def _answer(question: str, parts: list[str]) -> Answer:
+    headline, *sentences = parts
+    return Answer(question, headline, " ".join(sentences))
 
 
 def _best(view: ReportView, score: MetricColumn) -> Answer:
@@ -63,13 +67,7 @@ def _best(view: ReportView, score: MetricColumn) -> Answer:
     return Answer("Best run" if rest else "The only run", best["entry"], detail)
 
 
-def _certainty(view: ReportView, score: MetricColumn) -> Answer:
-    headline, *details = _tested(view, score)
-    details.append(_with_labels(under_other_rankings(view.leaderboard), view))
-    return Answer("How sure", headline, " ".join(filter(None, details)))
-
-
-def _tested(view: ReportView, score: MetricColumn) -> list[str]:
+def _certainty(view: ReportView, score: MetricColumn) -> list[str]:
     """Return a headline for what the paired tests say of the best run, and sentences about it."""
     best, *rest = view.leaderboard
     if not best["resampled"]:

@@ -58,7 +58,7 @@ function facts({ columns, rows: [row] }) {
   return element("dl", { className: "summary" }, ...columns.map(fact));
 }
 
-function listingFigure(listing, table, subject) {
+function listingFigure(listing, table, subject, isLast) {
   const caption = [table.summary, listing.caption].filter(Boolean).join(" ");
   const csv = element("button", { type: "button", className: "link" }, "CSV");
   csv.dataset.action = "csv";
@@ -71,7 +71,7 @@ function listingFigure(listing, table, subject) {
   );
   figure.dataset.figure = listing.title.toLowerCase();
   if (listing.spec) figure.shown = table;
-  else buildTable(figure, table);
+  else buildTable(figure, table, isLast ? 5 * FIRST_ROWS : FIRST_ROWS);
   figure.picked = SUBJECT_KEYS[listing.subject].map((key) => subject[key]);
   return figure;
 }
@@ -100,10 +100,11 @@ async function showDetails() {
   const listings = state.view.listings.filter((listing) => listing.subject === subject.details);
   const tables = await Promise.all(listings.map((listing) => listedTable(listing, subject)));
   if (dialog.shownAs !== wanted) return; // The reader has gone on.
+  const last = tables.findLast(({ rows }) => rows.length);
   const parts = listings.flatMap((listing, n) => {
     const table = tables[n];
     if (!table.rows.length) return table.summary ? [element("p", { className: "notice" }, table.summary)] : [];
-    return [listing.title ? listingFigure(listing, table, subject) : facts(table)];
+    return [listing.title ? listingFigure(listing, table, subject, table === last) : facts(table)];
   });
   const remark = state.view.detailsNote || (parts.length ? "" : "This view has nothing under that name.");
   dialog.querySelector(".listings").replaceChildren(...parts, ...(remark ? [element("p", { className: "notice" }, remark)] : []));

@@ -89,7 +89,7 @@ function tableRow(row, columns) {
 }
 
 /** Give a figure's `.table` its frame. showTable fills it. */
-function buildTable(figure, { columns, rows }) {
+function buildTable(figure, { columns, rows }, nFirst = FIRST_ROWS) {
   const box = figure.querySelector(".table");
   const shown = columns.map((column) => ({ ...column, isNumeric: isNumeric(rows, column.name) }));
   const headings = shown.map(({ name, label, isNumeric, hasBar }) => {
@@ -111,7 +111,7 @@ function buildTable(figure, { columns, rows }) {
   figure.table = { columns: shown, rows };
   const nRuns = state.view.entries.length;
   // A row for each run is worth showing whole, and so is a table that is only a little longer.
-  figure.nShown = rows.length <= Math.max(Math.min(nRuns, 30), FIRST_ROWS + 4) ? rows.length : FIRST_ROWS;
+  figure.nShown = rows.length <= Math.max(Math.min(nRuns, 30), nFirst + 4) ? rows.length : nFirst;
   showTable(figure);
 }
 

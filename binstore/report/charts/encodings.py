@@ -61,21 +61,19 @@ def run_legend() -> alt.Legend:
     return alt.Legend(
         title=None,
         values=expr(FEATURED),
-        columns=_legend_columns(16),
+        columns=expr("max(2, floor((room - 60) / 105))"),
         symbolSize=70,
-        labelExpr="truncate(datum.label, 20, 'center')",
+        labelExpr="truncate(datum.label, 18, 'center')",
     )
 
 
 def classes(field: str, colours: Mapping[str, str]) -> alt.Color:
     """Colour by a fixed set of classes, with a legend that wraps where it must."""
-    legend = alt.Legend(columns=_legend_columns(max(map(len, colours))))
+    widths = [26 + 5.5 * len(name) for name in colours]
+    columns = f"room - 100 > {sum(widths)} ? 0 : max(2, floor((room - 130) / {max(widths)}))"
+    legend = alt.Legend(columns=expr(columns))
     scale = alt.Scale(domain=[*colours], range=[*colours.values()])
     return alt.Color(f"{field}:N", title=None, scale=scale, legend=legend)
-
-
-def _legend_columns(n_characters: int) -> alt.ExprRef:
-    return expr(f"max(2, floor((room - 130) / {28 + 6 * n_characters}))")
 
 
 def emphasis(usual: float = 1, leading: float | None = None) -> Any:

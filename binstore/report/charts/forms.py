@@ -69,7 +69,7 @@ def heat(
             f"bandwidth('x') < 28 ? {doubt(metric)}"
             f" : {doubt(metric)} + format(datum.{field}, '{number_format}')"
         ),
-        color=expr(f"luminance(scale('color', datum.{field})) < 0.24 ? 'white' : '{INK}'"),
+        color=expr(f"luminance(scale('color', datum.{field})) < 0.3 ? 'white' : '{INK}'"),
         fontSize=10,
     )
     shade = alt.Color(f"{field}:Q", title=title, scale=scale, legend=legend)

@@ -2,6 +2,7 @@
 
 import altair as alt
 
+from binstore.metrics.quality import HIGH_QUALITY, MEDIUM_QUALITY
 from binstore.report.charts.encodings import (
     classes,
     expr,
@@ -48,7 +49,7 @@ def recovery_map() -> alt.LayerChart:
         genomes, tooltip=tooltips("genome", "sample", "entry", "quality")
     )
     chart = with_column_width(chart, "label", 13, 50)
-    chart.usermeta["fitsFrom"] = 4  # Seeing all at once is worth more than their names.
+    chart.usermeta["fitsFrom"] = 2  # Seeing all at once is worth more than their names.
     return chart
 
 
@@ -59,7 +60,7 @@ def completeness_along(field: str) -> alt.LayerChart:
 
 def completeness_by_group() -> alt.LayerChart:
     groups = alt.X("genome_group:N", title=None).scale(type="point", padding=0.4)
-    return run_lines(groups.axis(labelAngle=-40), _mean_completeness())
+    return run_lines(groups.axis(labelAngle=-30), _mean_completeness())
 
 
 def _mean_completeness() -> alt.Y:
@@ -67,9 +68,12 @@ def _mean_completeness() -> alt.Y:
 
 
 def bin_scatter() -> alt.LayerChart:
-    corners = [{"completeness": c, "purity": p} for c, p in [(0.5, 0.9), (0.9, 0.95)]]
+    corners = [
+        {"completeness": limits.completeness, "purity": 1 - limits.contamination}
+        for limits in (MEDIUM_QUALITY, HIGH_QUALITY)
+    ]
     zones = alt.Chart(alt.InlineData(corners)).mark_rect(color=DARK, opacity=0.08)
-    size = alt.Size("size_bp:Q", title="Bin size (bp)").scale(range=[10, 420])
+    size = alt.Size("size_bp:Q", title="Bin size (bp)").scale(range=[10, 420], domainMin=1)
     legend = alt.Legend(format=".2~s", tickCount=3, symbolFillColor=MUTED, titleOrient="left")
     bins = alt.Chart().mark_circle(opacity=0.45)
     return alt.LayerChart(

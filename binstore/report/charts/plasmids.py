@@ -57,7 +57,7 @@ def errors_by_sample() -> alt.LayerChart:
         named_columns("sample", "Samples, hardest first"),
         tooltip=tooltips("sample", "status", "dissimilarity", *_ERRORS),
     )
-    return with_column_width(chart, "sample", 13, 90)
+    return with_column_width(chart, "sample", 15, 90)
 
 
 def f1_dissimilarity() -> alt.LayerChart:

@@ -13,7 +13,6 @@ from binstore.report.charts.encodings import (
     in_order_of,
     named_columns,
     run_colour,
-    run_legend,
     run_shape,
     score_tooltip,
     tooltips,
@@ -21,6 +20,8 @@ from binstore.report.charts.encodings import (
 from binstore.report.charts.forms import doubt_signs, gap_signs, heat, run_rows, with_column_width
 from binstore.report.columns import column
 from binstore.report.theme import BLUES, FAINT, WARM
+
+_IN_LINES = "split(replace(replace(datum.label, ' (estimated)', ''), '-quality', '- quality'), ' ')"
 
 
 def sample_map(metric: str) -> alt.LayerChart:
@@ -30,7 +31,7 @@ def sample_map(metric: str) -> alt.LayerChart:
         named_columns("sample", "Samples, hardest first"),
         tooltip=[*tooltips("sample", "entry", "status"), score_tooltip("score", metric)],
     )
-    return with_column_width(chart, "sample", 13, 90)
+    return with_column_width(chart, "sample", 15, 90)
 
 
 def dataset_map(metric: str) -> alt.LayerChart:
@@ -48,10 +49,10 @@ def places() -> alt.LayerChart:
     chart = run_rows(*heat("rank", "rank_sum", alt.Scale(reverse=True, zero=False), None, "d"))
     rankings = alt.X("label:N", title=None, sort=[*labels.values()])
     chart = chart.transform_calculate(label=f"{json.dumps(labels)}[datum.metric]").encode(
-        rankings.axis(orient="top", labelAngle=expr("room < 700 ? -35 : 0")),
+        rankings.axis(labelAngle=0, labelExpr=_IN_LINES, labelFontSize=10),
         tooltip=[*tooltips("entry"), alt.Tooltip("label:N", title="Ranked by"), *tooltips("rank")],
     )
-    return with_column_width(chart, "metric", 30, 140)
+    return with_column_width(chart, "metric", 52, 90)
 
 
 def agreement(metric: str) -> alt.LayerChart:
@@ -71,7 +72,7 @@ def agreement(metric: str) -> alt.LayerChart:
 def along_parameter(metric: str) -> alt.LayerChart:
     score = alt.Y("score:Q", title=column(metric).label).scale(zero=False)
     of_tools = alt.Chart().encode(
-        alt.Color("first_of_tool:N", legend=run_legend()).scale(domain=expr("entries")),
+        alt.Color("first_of_tool:N", legend=None).scale(domain=expr("entries")),
         detail="tool:N",
     )
     points = (
@@ -79,8 +80,8 @@ def along_parameter(metric: str) -> alt.LayerChart:
         .mark_point(filled=True, size=80)
         .encode(
             score,
-            run_colour().legend(run_legend()),
-            run_shape().legend(run_legend()),
+            run_colour(),
+            run_shape(),
             opacity=emphasis(),
             tooltip=[
                 *tooltips("entry", "tool", "parameter", "value"),
@@ -89,12 +90,21 @@ def along_parameter(metric: str) -> alt.LayerChart:
             ],
         )
     )
+    names = (
+        of_tools.mark_text(align="left", dx=10)
+        .transform_window(
+            nth="row_number()", groupby=["tool"], sort=[alt.SortField("place", "descending")]
+        )
+        .transform_filter("datum.nth == 1")
+        .encode(y="mean:Q", text="tool:N")
+    )
     values = alt.X("value:N", title="Value of the parameter", sort=in_order_of("place"))
     return alt.LayerChart(
         layer=[
             of_tools.mark_area(opacity=0.13).encode(y="lowest:Q", y2="highest"),
             of_tools.mark_line(strokeWidth=2).encode(y="mean:Q"),
             points,
+            names,
             doubt_signs(metric, dx=-10).encode(y="score:Q"),
         ],
         height=280,

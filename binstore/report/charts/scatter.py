@@ -31,8 +31,8 @@ def named_runs(x: str, y: str, x_error: str = "", y_error: str = "") -> alt.Laye
     return alt.LayerChart(
         layer=[*bars, leaders, points, names], height=HEIGHT, usermeta={"plotWidths": WIDTHS}
     ).encode(
-        alt.X(f"{x}:Q", title=column(x).label, scale=_scale("x", x), axis=_axis("x", x)),
-        alt.Y(f"{y}:Q", title=column(y).label, scale=_scale("y", y), axis=_axis("y", y)),
+        alt.X(f"{x}:Q", title=column(x).label, scale=_scale("x", x), axis=_axis("x")),
+        alt.Y(f"{y}:Q", title=column(y).label, scale=_scale("y", y), axis=_axis("y")),
         opacity=emphasis(),
         tooltip=tooltips("entry", x, y),
     )
@@ -43,8 +43,10 @@ def _scale(channel: str, field: str) -> alt.Scale:
     return alt.Scale(domain=domain, type="log" if field in COSTS else "linear", nice=False)
 
 
-def _axis(channel: str, field: str) -> alt.Axis:
-    return alt.Axis(values=expr(f"{channel}_ticks"), format=",~r" if field in COSTS else ",~f")
+def _axis(channel: str) -> alt.Axis:
+    return alt.Axis(
+        values=expr(f"{channel}_ticks"), labelExpr=f"format(datum.value, {channel}_format)"
+    )
 
 
 def _error_bars(channel: str, field: str, error: str) -> alt.Chart:

@@ -1,4 +1,4 @@
-{% set n_shown = [200, 8000 // view.entries | length] | min %}
+{% set n_shown = [400, 8000 // view.entries | length] | min %}
 WITH {% include "recovered-by.sql" %},
 
 placed AS (

@@ -39,12 +39,11 @@ OTHER_RANKINGS = [
     Figure(
         "other-rankings",
         "Places under the other usual rankings",
-        "Each run's place if the leaderboard were ranked by another metric. Darker is better.",
+        "Each run's place by another metric, in the order of the leaderboard. Darker is better.",
         LeaderboardMap("other_ranks", "metric", "rank"),
         draw("runs.places"),
         applies=lambda view: len(view.leaderboard) > 1,
         caveats=(first_rows,),
-        wide=True,
     ),
 ]
 

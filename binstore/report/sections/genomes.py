@@ -1,7 +1,7 @@
 """Genomes and bins: which were recovered, which were lost, and what a bin mixes."""
 
 from binstore.metrics.quality import HIGH_QUALITY, MEDIUM_QUALITY
-from binstore.report.caveats import assembled_only, few_bold, finished_only, first_rows
+from binstore.report.caveats import assembled_only, few_bold, finished_only, first_rows, summed
 from binstore.report.drawings import draw
 from binstore.report.figures import Figure, Listing
 from binstore.report.sections.common import BOXES
@@ -34,7 +34,7 @@ RECOVERY = [
         Query("recovered"),
         draw("genomes.by_quality", "Genomes"),
         _GENOME,
-        caveats=(assembled_only, first_rows),
+        caveats=(summed, assembled_only, first_rows),
     ),
 ]
 

@@ -79,7 +79,7 @@ TAXA = [
     Figure(
         "false-taxa",
         "Taxa that a run reports and the sample lacks",
-        "The largest first.",
+        "They take bp from the true taxa, and pull down the average purity.",
         Query("false-taxa"),
         kinds=_TAXON,
         wide=True,
