@@ -19,6 +19,7 @@ Rows = Sequence[Sequence[str]]
 FEW = 10
 """Up to so many rows show no pattern, and are taken at their word."""
 _SHORTEST_CONTIG_BP = 100
+_FOR_TRUTH = " For a truth, write genome in place of bin."
 
 
 def check_width(
@@ -96,7 +97,7 @@ def _lists(columns: dict[str, list[str]], places: dict[str, int]) -> tuple[str, 
         if are_lists(columns[listing], columns[other]):
             cause = f"column {places[listing]} holds lists, such as {examples(columns[listing], 1)}"
             option = f"--columns contig={places[listing]},bin={places[other]}"
-            return cause, f"If they are the contigs of each bin, add {option}."
+            return cause, f"If they are the contigs of each bin, add {option}.{_FOR_TRUTH}"
     return None
 
 
@@ -108,7 +109,8 @@ def _third_is_text(columns: dict[str, list[str]], places: dict[str, int]) -> tup
     option = f"--columns contig={places[contig]},bin={places[label]}"
     return (
         f"column {places['length']} holds no lengths, but {examples(third)}",
-        f"If it names the runs add {option},run={places['length']}, and to ignore it {option}.",
+        f"If it names the runs add {option},run={places['length']}, and to ignore it {option}."
+        + _FOR_TRUTH,
     )
 
 
@@ -121,7 +123,7 @@ def lacking(path: Path, line: int, needs: str, found: str) -> InputError:
     }[needs]
     fix = f"Give {usual}. For another table, add --columns contig=TITLE,{needs}=TITLE."
     if needs == "bin":
-        fix += " For a truth, write genome in place of bin."
+        fix += _FOR_TRUTH
     elif needs == "length":
         fix += " For depths, write coverage in place of length."
     return InputError(path, line, f"this file does not give each contig a {needs}: {found}", fix)

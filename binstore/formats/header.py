@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from binstore.errors import InputError, examples
@@ -43,7 +44,8 @@ def recognise(
     if needs == "bin" and fit.are_lists([pair[0] for pair in pairs], [pair[1] for pair in pairs]):
         # A length in such a row is that of the bin.
         fields = tuple("" if field == "length" else field for field in layout.fields)
-        return header._replace(layout=Layout(CONTIG_LISTS, fields))
+        known = replace(CONTIG_LISTS, kind=layout.format.kind, unbinned=layout.format.unbinned)
+        return header._replace(layout=Layout(known, fields))
     return header._replace(layout=layout._replace(first_rows=pairs))
 
 

@@ -102,3 +102,13 @@ def test_a_table_with_unknown_titles_loads_by_them(cli, db, write):
         ("One", 1),
         ("Two", 0.25),
     ]
+
+
+def test_advice_on_a_truth_leaves_the_runs_alone(cli, db, write):
+    files = [write("t.tsv", lists("{b}\t{c}\n")), write("a.tsv", each("{c}\t{b}"))]
+    lengths = write("lengths.tsv", each("{c}\t{n}00"))
+    command = ["ingest", "--dataset", "d", "--contigs", lengths, "--truth", *files]
+    refusal = cli(*command, status=1).stderr
+    assert "write genome in place of bin" in refusal
+    cli(*command, *(word.replace("bin", "genome") for word in advised(refusal)[0]))
+    assert rows(db, "SELECT purity_bp, completeness_bp FROM scores") == [(1, 1)]

@@ -458,9 +458,12 @@ def test_what_cannot_be_read_is_refused_with_its_cause(small, write):
     assert snapshot(small) == before
 
 
-def test_plasmids_are_never_scored_as_genomes(small, write):
+@pytest.mark.parametrize(
+    "text", [PLASMID_RUNS["plaseval"][1]["a.tsv"], "plasmid\tcontig\np\tc1,c2\n"]
+)
+def test_plasmids_are_never_scored_as_genomes(small, write, text):
     with pytest.raises(BinstoreError, match="'d' is a genome dataset"):
-        small.ingest("d", write("p.tsv", PLASMID_RUNS["plaseval"][1]["a.tsv"]))
+        small.ingest("d", write("p.tsv", text))
 
 
 @pytest.mark.parametrize(
