@@ -155,8 +155,11 @@ def _stage(session: Session, spool: Spool) -> None:
         f"NULL::{kind} AS {name}" for name, kind in DETAILS.items() if name not in spool.details
     ]
     written = "written," if spool.has_spaces or spool.renames else ""
+    # DuckDB takes a file of unknown size for a small one, and would build its hash table of that.
+    disabled = session.value("SELECT current_setting('disabled_optimizers')")
     session.run(
-        f"""CREATE OR REPLACE TEMP TABLE staged AS
+        f"""SET disabled_optimizers = '{disabled},join_order,build_side_probe_side';
+        CREATE OR REPLACE TEMP TABLE staged AS
         SELECT binning_id, bin, contig_id, fault IS NULL AS is_sound, {written}
             if(contig_id IS NULL, contig, NULL) AS new_name, {", ".join(spool.details)}
         FROM ({spool.rows()})
@@ -164,6 +167,7 @@ def _stage(session: Session, spool: Spool) -> None:
             SELECT sample_id, contig, contig_id FROM _store.contig
             WHERE sample_id IN (SELECT sample_id FROM pending)
         ) USING (sample_id, contig);
+        SET disabled_optimizers = '{disabled}';
 
         CREATE OR REPLACE TEMP VIEW entry AS SELECT *, {", ".join(absent)} FROM staged"""
     )

@@ -87,6 +87,9 @@ WHERE (scoring, binning_a, binning_b) IN (SELECT (scoring, binning_a, binning_b)
 DELETE FROM _store.repeat_copy
 WHERE (scoring, binning_a, binning_b) IN (SELECT (scoring, binning_a, binning_b) FROM bettered);
 
+DELETE FROM _store.largest_part
+WHERE (scoring, binning_a, binning_b) IN (SELECT (scoring, binning_a, binning_b) FROM bettered);
+
 DELETE FROM _store.score
 WHERE (scoring, binning_id) IN (
     SELECT (scoring, binning_a) FROM bettered
