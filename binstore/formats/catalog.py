@@ -225,12 +225,14 @@ _BARE = {
     for known in FORMATS
     if known.order and known.file_name
 }
+_ANY_BARE = re.compile("|".join(pattern.pattern for pattern in _BARE.values()), re.IGNORECASE)
 
 
 def named_in(*names: str | None) -> Format:
     """Tell by name the tool behind a table of two bare columns, which all look alike."""
     for name in filter(None, names):
-        if found := [known for known, pattern in _BARE.items() if pattern.search(name)]:
+        if _ANY_BARE.search(name):
+            found = [known for known, pattern in _BARE.items() if pattern.search(name)]
             # A name such as concoct_vs_metabat must not make a bin vanish.
             return min(found, key=lambda known: len(known.unbinned))
     return TABLE

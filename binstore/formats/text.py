@@ -89,7 +89,10 @@ def small_file(path: Path) -> list[str]:
 
 def sha256(path: Path) -> str:
     try:
-        with path.open("rb", buffering=0) as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        with io.FileIO(path) as file:
+            digest = hashlib.sha256()  # file_digest would clear a large buffer for each small file.
+            while block := file.read(_BLOCK):
+                digest.update(block)
+            return digest.hexdigest()
     except OSError as error:
         raise unreadable(path, error) from error

@@ -38,7 +38,9 @@ class ReadOptions(NamedTuple):
             columns = str(own) if own else None
         if source.role == "run":
             tool = _tool_format(source.tool, source.origin.name, source.run)
-            return self._replace(columns=columns, unknown=(), truth_rank=None, tool=tool)
+            return ReadOptions(
+                self.format, columns, self.unbinned, rename=self.rename, split=self.split, tool=tool
+            )
         shared = ReadOptions(columns=columns, split=self.split)
         if source.role == "contigs":
             return shared

@@ -1,5 +1,6 @@
 """What a binning is made from, and what is stored about one."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +61,11 @@ class Source:
     def origin(self) -> Path:
         """What messages call it."""
         return self.path or Path(f"<{self.run}>")
+
+    @property
+    def absolute_path(self) -> str | None:
+        """What is stored as its place. Path.absolute would take five times as long."""
+        return os.path.join(os.getcwd(), self.path).removesuffix("/.") if self.path else None  # noqa: PTH109, PTH118
 
     def error(self, cause: str, fix: str) -> InputError:
         return InputError(self.origin, None, cause, fix)

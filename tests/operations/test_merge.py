@@ -199,3 +199,17 @@ def test_assemblies_and_descriptions_merge_in_either_order(db, other, write, cap
     other.ingest("d", sample_info=write("samples.tsv", "sample\tdepth\nd\t2\n"))
     db.merge(other.path)
     assert "sample 'd' in dataset 'd' has another description" in caplog.text
+
+
+@pytest.mark.parametrize("are_reports_ours", [False, True])
+def test_reports_and_memberships_from_two_sides_make_one_run(db, other, write, are_reports_ours):
+    write("report.tsv", "Name,Completeness,Contamination\nx,95,1\ny,60,2\n")
+    report = "one=report.tsv"
+    files = {"runs": write("one.tsv", RUN), "truth": write("truth.tsv", TRUTH)}
+    with_reports, with_bins = (db, other) if are_reports_ours else (other, db)
+    with_reports.ingest("d", quality=report)
+    with_bins.ingest("d", **files)
+    whole = binstore.connect("whole.duckdb")
+    whole.ingest("d", **files, quality=report)
+    assert db.merge(other.path) == 0
+    assert snapshot(db) == snapshot(whole)

@@ -43,7 +43,7 @@ def expand(text: str, samples: Collection[str] = ()) -> list[Match]:
     for name in sorted(glob.glob(wild + only_folders)):  # noqa: PTH207 (it may be absolute)
         path = Path(name)
         if found := shortest.fullmatch(path.as_posix()):
-            other = longest.fullmatch(path.as_posix())
+            other = longest.fullmatch(found.string) if len(pieces) > 3 else None
             if other and other.groupdict() != found.groupdict():
                 found = _by_sample(path, pieces, samples, [found, other])
             matches.append(Match(path, found.groupdict()))

@@ -186,6 +186,6 @@ def _no_longer_held(changes: Sequence[Change], stored: Sequence[StoredBinning]) 
             by_file[old.source_path, old.fingerprint].append(old)
     for source, new in arriving.items():
         fingerprint = earlier.get(source, new.identity.fingerprint)
-        for old in by_file.get((str(source.origin.absolute()), fingerprint), []):
+        for old in by_file.get((source.absolute_path, fingerprint), []):
             if old.n_siblings > 1 or _is_same_content(old, new):
                 yield _of_stored("remove", "the file no longer holds it", old, source)

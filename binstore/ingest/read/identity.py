@@ -2,17 +2,18 @@
 
 import hashlib
 import json
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from itertools import islice
 from typing import NamedTuple
 
 from binstore.formats.text import sha256
 from binstore.ingest.options import ReadOptions, from_json, to_json
 from binstore.ingest.sources import Source, StoredBinning
 
-_WORTH_A_THREAD = 1 << 20
+_N_THREADS = min(4, os.cpu_count() or 1)
 _NO_OPTIONS = ReadOptions()
 
 
@@ -37,14 +38,14 @@ def identify(
     """Hash the sources. The same content keeps its earlier options, unless it is to be reread."""
     roles = {binning.role for binning in stored} | {source.role for source in sources}
     has_runs = any(source.role == "run" for source in sources)
-    hashes = _hash_files([path for source in sources for path in source.files])
+    contents = dict(zip(sources, _hash_sources(sources), strict=True))
     by_fingerprint, by_run = defaultdict(list), defaultdict(list)
     for binning in stored:
         by_fingerprint[binning.source_sha256, binning.fingerprint].append(binning)
         by_run[binning.source_sha256, binning.run, binning.sample].append(binning)
 
     def identity(source: Source) -> Identity:
-        content, own = _content(source, hashes), options.bearing_on(source, has_runs=has_runs)
+        content, own = contents[source], options.bearing_on(source, has_runs=has_runs)
         has_reference = source.role != "run" or roles != {"run"}
         kept = _NO_OPTIONS
         if source.is_computed:
@@ -80,16 +81,23 @@ def _fingerprint(source: Source) -> str:
     return json.dumps({name: value for name, value in names.items() if value})
 
 
-def _hash_files(files: Sequence[Path]) -> dict[Path, str]:
-    large = {path for path in files if path.stat().st_size > _WORTH_A_THREAD}
-    with ThreadPoolExecutor(4) as pool:
-        hashes = dict(zip(large, pool.map(sha256, large), strict=True))
-    return {path: hashes.get(path) or sha256(path) for path in files}
+def _hash_sources(sources: Sequence[Source]) -> list[str | None]:
+    """Hash in a few threads, each of which takes its share in one go."""
+    files = [path for source in sources for path in source.files]
+    hashes = [""] * len(files)
+
+    def hash_share(first: int) -> None:
+        hashes[first::_N_THREADS] = map(sha256, files[first::_N_THREADS])
+
+    with ThreadPoolExecutor(_N_THREADS) as pool:
+        list(pool.map(hash_share, range(_N_THREADS)))
+    in_order = iter(hashes)
+    return [_content(source, [*islice(in_order, len(source.files))]) for source in sources]
 
 
-def _content(source: Source, hashes: dict[Path, str]) -> str | None:
+def _content(source: Source, hashes: Sequence[str]) -> str | None:
     """Return the hash of a file, or of the names and hashes of several."""
-    if len(source.files) == 1 and not source.is_file_per_bin:
-        return hashes[source.files[0]]
-    listing = "".join(f"{hashes[path]}  {path.name}\n" for path in source.files)
+    if len(hashes) == 1 and not source.is_file_per_bin:
+        return hashes[0]
+    listing = "".join(f"{h}  {path.name}\n" for h, path in zip(hashes, source.files, strict=True))
     return hashlib.sha256(listing.encode(errors="replace")).hexdigest() if listing else None

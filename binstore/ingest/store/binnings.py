@@ -73,7 +73,7 @@ def _description(change: Change) -> Record:
         parameters = old.parameters | parameters
     return {key: text or None for key, text in given.items()} | {
         "parameters": {name: value for name, value in parameters.items() if value},
-        "source_path": str(source.path.absolute()) if source.path else None,
+        "source_path": source.absolute_path,
     }
 
 

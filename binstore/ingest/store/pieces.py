@@ -8,7 +8,10 @@ from binstore.store.removal import delete_owned, forget_scores
 
 def join_pieces(session: Session, samples: Collection[int]) -> None:
     """Join them in all runs of the samples, so that it does not matter when the truth arrives."""
-    if samples and session.script(__package__, "find_pieces.sql", samples=sorted(samples)).fetchall():
+    if (
+        samples
+        and session.script(__package__, "find_pieces.sql", samples=sorted(samples)).fetchall()
+    ):
         runs = session.column("SELECT DISTINCT binning_id FROM piece")
         unused = session.script(__package__, "pieces.sql").fetchall()
         delete_owned(session, ["contig_id"], [contig_id for (contig_id,) in unused])

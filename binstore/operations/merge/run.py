@@ -6,6 +6,7 @@ from pathlib import Path
 
 from binstore.errors import InputError, raise_all
 from binstore.ingest.check.samples import check_samples
+from binstore.ingest.estimates import check_reports
 from binstore.ingest.store.losses import count_comparisons, note_lost_comparisons
 from binstore.ingest.store.pieces import join_pieces
 from binstore.log import note, progress
@@ -66,6 +67,8 @@ def _check_together(session: Session) -> None:
     if arrived:
         join_pieces(session, {sample_id for _, sample_id in arrived})
         raise_all(check_samples(session, {binning_id: None for binning_id, _ in arrived}))
+    in_both = session.column("SELECT new_id FROM binning_map WHERE role = 'run' AND NOT is_new")
+    raise_all(check_reports(session, [*in_both, *(binning_id for binning_id, _ in arrived)]))
     last_id = session.value("SELECT max(binning_id) FROM _store.binning")
     for dataset in session.column("SELECT dataset FROM other._store.dataset WHERE kind = 'taxon'"):
         require_lineages(session, dataset)
