@@ -3,16 +3,19 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
 from binstore.demo.run import demo
+from binstore.display.diffs import failures
 from binstore.ingest.alignments import truth
 from binstore.ingest.run import ingest
 from binstore.operations.archive import dump, restore
 from binstore.operations.compare import compare
 from binstore.operations.constraints import constraints
+from binstore.operations.diff import PARTS, diff
+from binstore.operations.evaluator import evaluator
 from binstore.operations.export import export
 from binstore.operations.merge.run import merge
 from binstore.operations.refine.run import refine
@@ -29,12 +32,26 @@ if TYPE_CHECKING:
     from binstore.operations.clame.run import Binned
 
 
+class DiffFrames(NamedTuple):
+    """How a new run differs from an old one."""
+
+    metrics: pd.DataFrame
+    """The difference in the ranking metric and the headline ones, each with its test."""
+    samples: pd.DataFrame
+    """The samples that moved."""
+    genomes: pd.DataFrame
+    """The genomes, plasmids or MAGs that were gained or lost, each with the reason."""
+    failures: list[str]
+    """Why the new run does not pass the margin; empty if it does, or if none was given."""
+
+
 class Database(ScoredStore):
     """A binstore database. Each call opens the file and closes it again."""
 
     ingest = ingest
     score = score
     compare = compare
+    evaluator = evaluator
     refine = refine
     truth = truth
     remove = remove
@@ -68,6 +85,38 @@ class Database(ScoredStore):
                 session.connection.register(name, frame)
             result = ask(session, query, values)
             return pd.DataFrame() if result is None else result.df()
+
+    def diff(
+        self,
+        old: str,
+        new: str,
+        *,
+        dataset: str | Sequence[str] = (),
+        sample: str | Sequence[str] = (),
+        scoring: str = "default",
+        rank_by: str | None = None,
+        rank: str | None = None,
+        fail_if_worse: float | None = None,
+    ) -> DiffFrames:
+        """Say whether the run ``new`` is better than ``old``, and where.
+
+        Args:
+            dataset: Only these datasets, and not all that have both runs.
+            sample: Only these samples.
+            scoring: The scoring to compare under.
+            rank_by: The metric to judge by, in place of each dataset's own.
+            rank: For taxon datasets, the taxonomic rank in place of species.
+            fail_if_worse: A margin. ``failures`` then says whether the new run is worse by more,
+                or lacks a sample that the old one has.
+        """
+        selection = Selection(listed(dataset), scoring, rank, rank_by, listed(sample))
+        with self.read() as session:
+            found = diff(session, old, new, selection)
+        metrics, samples, genomes = (
+            pd.DataFrame(found.rows(part), columns=columns) for part, columns in PARTS.items()
+        )
+        reasons = [] if fail_if_worse is None else failures(found, fail_if_worse)
+        return DiffFrames(metrics, samples, genomes, reasons)
 
     def leaderboard(
         self,

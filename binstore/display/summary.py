@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from binstore.display import verdicts
 from binstore.display.values import bound, declared, gaps, has_gaps, number, span
 from binstore.errors import counted
 from binstore.metrics.kinds import KINDS, ranked_as
+from binstore.ranking.selection import first_shown
 from binstore.store import Record
 from binstore.taxonomy.lineage import RANKS
 
-_Rank = TypeVar("_Rank")
 Columns = dict[str, list[str]]
 BESIDE = {name: kind.headline for name, kind in KINDS.items()}  # TEMPORARY
 
@@ -50,11 +50,6 @@ def overall_summaries(leaderboard: Sequence[Record]) -> list[Summary]:
     return tables
 
 
-def first_shown(ranks: Sequence[_Rank]) -> _Rank | str:
-    """Of several taxonomic ranks, show species or else the deepest."""
-    return "species" if "species" in ranks else ranks[-1]
-
-
 def _at_one_rank(rows: list[Record]) -> tuple[list[Record], str]:
     ranks = [rank for rank in RANKS if any(row["taxon_rank"] == rank for row in rows)]
     if len(ranks) < 2:
@@ -86,7 +81,7 @@ def _summary(rows: list[Record], more_legend: Sequence[str]) -> Summary:
         legend.append("Each row is the mean of its runs, whose spread widens intervals and tests.")
     if any(row["proven"] is False for row in rows):
         legend.append("≤ and ~ mark unproven matchings; compare --budget can improve them.")
-    title = _title(best["dataset"], counted(best["n_samples"], "sample"), best)
+    title = board_title(best["dataset"], counted(best["n_samples"], "sample"), best)
     return Summary.of(title, table, [*legend, *more_legend])
 
 
@@ -101,7 +96,7 @@ def _overall_summary(rows: list[Record], choice: str) -> Summary:
     legend = _legend(rows, "Each dataset weighs alike.")
     if any(row["n_datasets_missing"] for row in rows):
         legend.append("A dataset that lacks the run counts as the worst possible score.")
-    title = _title("overall", counted(best["n_datasets"], f"{best['kind']} dataset"), best)
+    title = board_title("overall", counted(best["n_datasets"], f"{best['kind']} dataset"), best)
     return Summary.of(title, table, [*legend, choice])
 
 
@@ -110,7 +105,7 @@ def _overall_gaps(row: Record) -> str:
     return ", ".join(counted(n, noun) for noun, n in counts.items() if n)
 
 
-def _title(name: str, size: str, best: Record) -> str:
+def board_title(name: str, size: str, best: Record) -> str:
     scoring = None if best["scoring"] == "default" else f"scoring {best['scoring']}"
     return ", ".join(filter(None, [name, best["taxon_rank"], size, scoring]))
 

@@ -21,7 +21,9 @@ from binstore.store import Record, Session
 
 def rank_board(session: Session, board: Board, selection: Selection) -> Placed | None:
     """Rank the selected runs of a board, if it has any. The rows are like the view's."""
-    results = load_results(session, board, selection)
+    results = load_results(
+        session, board, lambda row: selection.has_run(row) and selection.has_sample(row)
+    )
     if not results.attempts:
         return None
     require_keys(results.attempts, selection.group_by)

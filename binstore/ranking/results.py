@@ -1,6 +1,6 @@
 """The stored results that one leaderboard is made of."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import numpy as np
 from binstore.metrics.arrays import NONE, Array, Columns, take
 from binstore.metrics.catalog import METRICS, RANKING_METRICS
 from binstore.metrics.kinds import KINDS
-from binstore.ranking.selection import Board, Selection
+from binstore.ranking.selection import Board
 from binstore.store import Record, Session
 
 
@@ -51,12 +51,13 @@ class Results:
         return take(column, self.grid, np.nan)
 
 
-def load_results(session: Session, board: Board, selection: Selection) -> Results:
+def load_results(session: Session, board: Board, is_chosen: Callable[[Record], bool]) -> Results:
+    """Read a board's results, for the attempts that are chosen."""
     values = board._asdict() | {"needs": RANKING_METRICS[board.metric].needs}
     attempts = [
         attempt
         for attempt in session.script_records(__package__, "attempts.sql", **values)
-        if selection.has_run(attempt) and selection.has_sample(attempt)
+        if is_chosen(attempt)
     ]
     ids = np.array([attempt["binning_id"] for attempt in attempts], dtype=int)
     columns = _scores(session, board, ids, [*KINDS[board.kind].metrics, "proven"])

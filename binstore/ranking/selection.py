@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from binstore.errors import BinstoreError, require_known
 from binstore.log import note
 from binstore.metrics.catalog import RANKING_METRICS
 from binstore.store import Record, Session
+
+_Rank = TypeVar("_Rank")
 
 
 class Board(NamedTuple):
@@ -90,6 +92,11 @@ def ranking_metric(name: str) -> str:
     except BinstoreError as error:
         fix = f"{error.fix} {fix}" if error.fix.startswith("Did you") else fix
     raise BinstoreError(f"unknown metric to rank by {name!r}", fix)
+
+
+def first_shown(ranks: Sequence[_Rank]) -> _Rank | str:
+    """Of several taxonomic ranks, show species or else the deepest."""
+    return "species" if "species" in ranks else ranks[-1]
 
 
 def listed(names: str | Iterable[str] | None) -> tuple[str, ...]:

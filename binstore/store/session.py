@@ -13,6 +13,14 @@ import duckdb.func
 from binstore.errors import require_known
 
 Record = dict[str, Any]
+TABLE_OF_NAMES = {
+    "dataset": "_store.dataset",
+    "sample": "_store.sample",
+    "assembly": "_store.sample",
+    "run": "runs",
+    "scoring": "_store.scoring",
+}
+"""Where to look up the names that users give."""
 
 
 class Session:
@@ -142,13 +150,13 @@ class Session:
         )
 
     def require(self, **names: str | None) -> None:
-        """Refuse a dataset, sample, run or scoring, if given, that the database does not hold."""
+        """Refuse each of the given names that the database does not hold."""
         for what, name in names.items():
             if name is not None:
-                table = "_store.scoring" if what == "scoring" else f"{what}s"
+                table = TABLE_OF_NAMES[what]
                 known = self.column(
                     f"""SELECT DISTINCT {what} FROM {table}
-                    WHERE coalesce(dataset = $dataset, true) ORDER BY ALL""",
+                    WHERE {what} IS NOT NULL AND coalesce(dataset = $dataset, true) ORDER BY ALL""",
                     dataset=None if what == "dataset" else names.get("dataset"),
                 )
                 require_known(what, name, known)

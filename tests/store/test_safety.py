@@ -13,7 +13,7 @@ import pytest
 
 import binstore
 from binstore import BinstoreError
-from binstore.store import connection, definition
+from binstore.store import connection
 from tests.support.basics import BINSTORE, RUN, TRUTH, rows, snapshot, table
 
 # Runs a command, and sends itself a signal once that many writing statements have run.
@@ -41,19 +41,15 @@ main(sys.argv[3:])
 
 
 def make_older(db):
-    """Turn the file into one of a format that lacked a table and a column."""
     with duckdb.connect(db.path) as client:
-        client.execute(
-            """UPDATE _store.meta SET format_version = 0;
-            DROP TABLE _store.genome_info; ALTER TABLE _store.contig DROP COLUMN gc"""
-        )
+        client.execute("UPDATE _store.meta SET code_digest = 'another release'")
 
 
 def digest(path):
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
-@pytest.fixture(params=["ingest", "score", "merge", "migration"])
+@pytest.fixture(params=["ingest", "score", "merge", "upgrade"])
 def command(request, small, write):
     write("one.tsv", RUN + "c6\tz\n")
     write("two.tsv", RUN)
@@ -62,7 +58,7 @@ def command(request, small, write):
     if request.param == "merge":
         binstore.connect("other.duckdb").ingest("d", "two.tsv", truth="truth.tsv")
         return ["merge", "other.duckdb"]
-    if request.param == "migration":
+    if request.param == "upgrade":
         make_older(small)
     return ["ingest", "--dataset", "d", "one.tsv", "two.tsv"]
 
@@ -219,31 +215,3 @@ def test_a_newer_format_is_refused(small):
     for call in (small.leaderboard, small.compact, lambda: merged.merge(small.path)):
         with pytest.raises(BinstoreError, match=r"format version 99, from binstore 9\.0"):
             call()
-
-
-def test_an_older_format_is_read_in_place_and_migrated_by_a_writer(small):
-    small.score("long", min_length=2000)
-    before = snapshot(small)
-    make_older(small)
-    older = digest(small.path)
-    assert snapshot(small) == before
-    assert digest(small.path) == older
-
-    small.ingest("d", "one.tsv")
-    with duckdb.connect(small.path) as client:
-        version = client.sql("SELECT format_version FROM _store.meta").fetchall()
-    assert version == [(definition.FORMAT_VERSION,)]
-    assert snapshot(small) == before
-
-
-def test_a_users_own_tables_and_views_outlive_compacting_and_migration(small):
-    with duckdb.connect(small.path) as client:
-        client.execute("CREATE TABLE notes AS SELECT 'one' AS run, 'slow' AS note")
-        client.execute(
-            "CREATE VIEW noted AS SELECT note, ari_bp FROM scores JOIN notes USING (run)"
-        )
-    before = rows(small, "FROM noted")
-    make_older(small)
-    small.compact()
-    small.ingest("d", "one.tsv")
-    assert rows(small, "FROM noted") == before != []

@@ -1,0 +1,177 @@
+"""Whether one run is better than another, and where."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from binstore.errors import BinstoreError
+from binstore.metrics.catalog import METRICS, RANK_SUM
+from binstore.metrics.kinds import ranked_as
+from binstore.ranking.board import place_groups
+from binstore.ranking.groups import Groups
+from binstore.ranking.leaderboard import leaderboard
+from binstore.ranking.pair_tests import pair_tests
+from binstore.ranking.places import number, sign_of
+from binstore.ranking.results import Results, load_results
+from binstore.ranking.selection import Board, Selection, first_shown
+from binstore.store import Record, Session
+
+_DETAILS = {
+    "recovery_bp": "diff_genomes",
+    "dissimilarity": "diff_plasmids",
+    "high_quality_mags": "diff_mags",
+}
+"""The macro that breaks down a difference in each default metric."""
+
+_PAIR = "old_entry new_entry"
+PARTS = {
+    "metrics": f"""dataset scoring taxon_rank {_PAIR} metric old new difference difference_low
+        difference_high p verdict resampled n_differing n_samples""".split(),
+    "samples": f"dataset scoring taxon_rank {_PAIR} sample metric old new difference".split(),
+    "genomes": f"dataset scoring {_PAIR} sample genome change old new contribution reason".split(),
+}
+"""The tables of a diff, with their columns."""
+
+
+class Comparison(NamedTuple):
+    """A new run against an old one, in one dataset."""
+
+    board: Board
+    old_entry: str
+    new_entry: str
+    metrics: list[Record]
+    """The metric that is ranked by, and then the headline ones."""
+    samples: list[Record]
+    genomes: list[Record]
+    """The genomes, plasmids or MAGs that were gained or lost."""
+    genomes_metric: str
+    """The metric that their contributions add up to."""
+
+
+class Diff(NamedTuple):
+    comparisons: list[Comparison]
+    lacking: list[Record]
+    """The samples for which only the old run has a result."""
+
+    def rows(self, part: str) -> list[Record]:
+        """Return the metrics, samples or genomes of all comparisons."""
+        return [row for comparison in self.comparisons for row in getattr(comparison, part)]
+
+    def worse_than(self, margin: float) -> list[Record]:
+        """Return the rows of the ranking metric in which the new run loses more than a margin."""
+        if not margin >= 0:
+            raise BinstoreError(f"the margin is {margin}", "Give 0 or more, such as 0.01.")
+        ranked = [comparison.metrics[0] for comparison in self.comparisons]
+        return [
+            row
+            for row in ranked
+            if row["difference"] is not None
+            and round(sign_of(row["metric"]) * row["difference"], 12) < -margin
+        ]
+
+
+def diff(session: Session, old: str, new: str, selection: Selection) -> Diff:
+    """Compare two runs on every selected leaderboard that has both."""
+    selection = selection._replace(runs=(old, new)).checked(session)
+    if selection.rank_by == RANK_SUM.metric:
+        raise BinstoreError("a rank sum depends on all runs, not on two", "Choose another metric.")
+    names = {"old": old, "new": new, "samples": [*selection.samples]}
+    pairs = session.records(
+        """SELECT DISTINCT dataset, scoring, default_metric, old_entry, new_entry
+        FROM _store.diff_pair($old, $new, $samples::VARCHAR[]) ORDER BY ALL""",
+        **names,
+    )
+    rows = leaderboard(session, selection._replace(runs=(), samples=()))
+    boards = _one_rank_each([*dict.fromkeys(map(Board.of, rows))])
+    comparisons = [
+        _compare(session, board, pair, selection, names)
+        for board in boards
+        for pair in pairs
+        if (pair["dataset"], pair["scoring"]) == (board.dataset, board.scoring)
+    ]
+    if not comparisons:
+        cause = f"no leaderboard has both {old!r} and {new!r} as two runs"
+        raise BinstoreError(cause, "Ingest both into one dataset, with a truth or quality reports.")
+    lacking = [row for board in boards for row in _lacking(session, board, pairs, selection)]
+    return Diff(comparisons, lacking)
+
+
+def _one_rank_each(boards: Sequence[Board]) -> list[Board]:
+    ranks: dict[tuple[str, str], list[str | None]] = {}
+    for board in boards:
+        ranks.setdefault((board.dataset, board.scoring), []).append(board.taxon_rank)
+    return [b for b in boards if b.taxon_rank == first_shown(ranks[b.dataset, b.scoring])]
+
+
+def _compare(
+    session: Session, board: Board, pair: Record, selection: Selection, names: Record
+) -> Comparison:
+    entries = pair["old_entry"], pair["new_entry"]
+    results = load_results(
+        session, board, lambda row: row["entry"] in entries and selection.has_sample(row)
+    )
+    headline = ranked_as(board.kind, board.metric).headline.values()
+    metrics = [
+        _difference(session, board._replace(metric=metric), results, *entries)
+        for metric in dict.fromkeys([board.metric, *headline])
+        if METRICS[metric].better
+    ]
+    values = names | pair | board._asdict()
+    own = """WHERE (dataset, scoring, old_entry, new_entry)
+        = ($dataset, $scoring, $old_entry, $new_entry)"""
+    samples = session.records(
+        f"""FROM diff_samples($old, $new, samples := $samples::VARCHAR[], rank_by := $metric)
+        {own} AND taxon_rank IS NOT DISTINCT FROM $taxon_rank""",
+        **values,
+    )
+    macro = _DETAILS.get(pair["default_metric"])
+    query = f"FROM {macro}($old, $new, samples := $samples::VARCHAR[]) {own}"
+    genomes = session.records(query, **values) if macro else []
+    known = [metrics[0], *(row for row in metrics[1:] if (row["old"], row["new"]) != (None, None))]
+    return Comparison(board, *entries, known, samples, genomes, pair["default_metric"])
+
+
+def _difference(session: Session, board: Board, results: Results, old: str, new: str) -> Record:
+    placed = place_groups(session, board, results, Groups(results, ()))
+    scores = {row["entry"]: row["score"] for row in placed.rows}
+    test = {name: column[0] for name, column in pair_tests(placed).items()}
+    before, after = scores.get(old), scores.get(new)
+    difference = None if before is None or after is None else after - before
+    margin = number(test["margin"]) if test else None
+    if difference is None or not test:
+        verdict = "untested"
+    elif test["is_significant"]:
+        verdict = "better" if sign_of(board.metric) * difference > 0 else "worse"
+    else:
+        verdict = "undecided" if test["n_differing"] else "same"
+    has_interval = difference is not None and margin is not None
+    return {
+        **{name: getattr(board, name) for name in ("dataset", "scoring", "taxon_rank")},
+        **{"old_entry": old, "new_entry": new, "metric": board.metric},
+        **{"old": before, "new": after, "difference": difference},
+        "difference_low": difference - margin if has_interval else None,
+        "difference_high": difference + margin if has_interval else None,
+        "p": float(test["p"]) if test else None,
+        "verdict": verdict,
+        "resampled": placed.rows[0]["resampled"],
+        "n_differing": int(test["n_differing"]) if test else None,
+        "n_samples": len(results.samples),
+    }
+
+
+def _lacking(
+    session: Session, board: Board, pairs: Sequence[Record], selection: Selection
+) -> list[Record]:
+    """Find the old run's samples that the new one lacks, also where it lacks the whole dataset."""
+    partners = {p["old_entry"]: p["new_entry"] for p in pairs if p["dataset"] == board.dataset}
+    finished = [
+        attempt
+        for attempt in load_results(session, board, selection.has_sample).attempts
+        if attempt["status"] in ("ok", "empty")
+    ]
+    present = {(attempt["sample"], attempt["entry"]) for attempt in finished}
+    return [
+        {"dataset": board.dataset, "sample": attempt["sample"], "old_entry": attempt["entry"]}
+        for attempt in finished
+        if selection.runs[0] in (attempt["run"], attempt["entry"])
+        and (attempt["sample"], partners.get(attempt["entry"])) not in present
+    ]

@@ -1,0 +1,196 @@
+"""Scoring labels in memory, again and again, with the formulas of the stored scores."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from binstore.errors import BinstoreError, examples
+from binstore.formats.catalog import NO_BIN, TABLE
+from binstore.formats.delimited import column_name, find_columns
+from binstore.formats.orientation import first_word
+from binstore.ingest.check.mismatch import advice
+from binstore.ingest.discover.frames import Labels, as_frame
+from binstore.metrics import formulas
+from binstore.metrics.arrays import NONE, Array, Columns, distinct_pairs, running_sums, take
+from binstore.metrics.dissimilarity import dissimilarity
+from binstore.metrics.kinds import KINDS
+from binstore.metrics.matches import match
+from binstore.scoring.pairs import SCORE_COLUMNS
+from binstore.scoring.runs import scoring_settings
+from binstore.scoring.truths import stage_truths
+from binstore.store import Record, Session, Store
+
+Scores = dict[str, float | None]
+
+
+def evaluator(
+    store: Store,
+    dataset: str,
+    *,
+    sample: str | None = None,
+    assembly: str | None = None,
+    scoring: str = "default",
+) -> "Evaluator":
+    """Return a function that scores labels against a sample's truth, for a training loop.
+
+    The function takes a frame, Series or dict, as ``ingest`` does, and returns the metrics by
+    name. It stores nothing, and keeps no hold on the database.
+
+    Args:
+        dataset: A genome or plasmid dataset with a truth.
+        sample: Needed if the dataset has several.
+        assembly: Needed if the sample has several.
+        scoring: The settings to score under.
+    """
+    with store.read() as session:
+        session.require(dataset=dataset, sample=sample, scoring=scoring)
+        settings = scoring_settings(session, dataset, scoring)
+        if KINDS[settings["kind"]].bins_are_taxa:
+            raise BinstoreError("taxa cannot be scored in memory", "Give the labels to ingest.")
+        return Evaluator(session, settings, _one_truth(session, dataset, sample, assembly))
+
+
+def _one_truth(session: Session, dataset: str, sample: str | None, assembly: str | None) -> Record:
+    truths = session.records(
+        """SELECT sample, assembly, sample_id, binning_id AS truth_id FROM _store.named_binning
+        WHERE dataset = $dataset AND role = 'truth' AND coalesce(sample = $sample, true)
+            AND ($assembly IS NULL OR assembly = $assembly) ORDER BY ALL""",
+        dataset=dataset,
+        sample=sample,
+        assembly=assembly,
+    )
+    if not truths:
+        raise BinstoreError(f"{dataset!r} has no such truth", "The view `samples` lists them.")
+    for what in ("sample", "assembly"):
+        if len(names := {truth[what] for truth in truths}) > 1:
+            fix = f"Choose with {what}= from {examples(sorted(map(str, names)))}."
+            raise BinstoreError(f"{dataset!r} has several truths", fix)
+    return truths[0]
+
+
+class Evaluator:
+    """Scores labels against one truth, which it holds in memory."""
+
+    def __init__(self, session: Session, settings: Record, truth: Record) -> None:
+        self._settings, self._kind = settings, KINDS[settings["kind"]]
+        keys = {name: truth[name] for name in ("truth_id", "sample_id")}
+        session.stage("scored_run", "run_id INTEGER, truth_id INTEGER, sample_id INTEGER", [keys])
+        stage_truths(session, settings)
+        session.script("binstore.scoring", "contingency.sql", **settings)
+        contigs = session.arrays(
+            """SELECT contig_id, contig, coalesce(length, 0) AS n_bp, length IS NULL AS n_unmeasured
+            FROM _store.contig WHERE sample_id = $sample_id ORDER BY contig_id""",
+            **truth,
+        )
+        self._names = pd.Index(contigs.pop("contig"), dtype=object)
+        self._contigs = contigs
+        # A row for each genome of each contig. Contigs under the minimum length have none.
+        self._labels = session.arrays(
+            """SELECT contig_id, genome_id, is_shared, is_first_genome FROM labelled_contig
+            ORDER BY contig_id, genome_id"""
+        )
+        owner = np.searchsorted(contigs["contig_id"], self._labels["contig_id"])
+        self._n_labels = np.bincount(owner, minlength=len(self._names))
+        self._genomes = session.arrays(
+            """SELECT 0 AS run, genome_size.* EXCLUDE (truth_id), excluded
+            FROM genome_size JOIN true_genome USING (truth_id, genome_id) ORDER BY genome_id"""
+        )
+        self._plasmids = (
+            _true_plasmids(session, settings, truth) if self._kind.counts_copies else {}
+        )
+
+    def __call__(self, labels: Labels) -> Scores:
+        """Return each metric's value, or None where it is undefined."""
+        names, bin_id = _memberships(labels)
+        contig = self._contig_rows(names)
+        matches = match(
+            self._counts(contig, bin_id),
+            self._genomes,
+            1,
+            drop_smallest=0 if self._kind.judges_unlabelled else self._settings["drop_smallest"],
+            judges_unlabelled=self._kind.judges_unlabelled,
+        )
+        scores: dict[str, Any] = {
+            name: None if values[0] != values[0] else np.asarray(values[0]).item()
+            for name, values in formulas.scores(matches, self._kind.metrics).items()
+        }
+        return scores | (self._dissimilarity(contig, bin_id) if self._kind.counts_copies else {})
+
+    def _contig_rows(self, names: Array) -> Array:
+        """Number the contigs. Those that no file of the sample names come after the known ones."""
+        rows = self._names.get_indexer(pd.Index(names, dtype=object))
+        unknown = np.flatnonzero(rows == NONE)
+        words = pd.Index([first_word(str(name)) for name in names[unknown]], dtype=object)
+        found = self._names.get_indexer(words)
+        rows[unknown] = np.where(found == NONE, len(self._names) + words.factorize()[0], found)
+        strange = words[found == NONE].tolist()
+        # Plasmid scores need every length, and a run without a known contig is of another assembly.
+        if strange and (self._kind.judges_unlabelled or len(strange) == len(rows)):
+            cause = f"the sample has no contig {examples(strange)}"
+            raise BinstoreError(cause, advice(strange, set(self._names), can_rename=False))
+        return rows
+
+    def _counts(self, contig: Array, bin_id: Array) -> Columns:
+        """Return what contingency.sql would, but with a row for each contig."""
+        contig, bin_id, _ = distinct_pairs(contig, bin_id)
+        place = running_sums(contig, np.ones_like(contig))
+        is_repeated = np.bincount(contig)[contig] > 1
+        known = np.where(contig < len(self._names), contig, NONE)
+        n_rows = take(self._n_labels, known, 1)
+        member = np.repeat(np.arange(len(contig)), n_rows)
+        first = take(np.cumsum(self._n_labels) - self._n_labels, known, NONE)
+        label = first[member] + running_sums(member, np.ones_like(member)) - 1
+        is_single = is_repeated[member] | take(self._labels["is_shared"], label, False)
+        return {
+            "run": np.zeros_like(member),
+            "bin_id": bin_id[member],
+            "genome_id": take(self._labels["genome_id"], label, NONE),
+            "contig_id": np.where(is_single, contig[member], NONE),
+            "is_first_bin": place[member] == 1,
+            "is_first_genome": take(self._labels["is_first_genome"], label, True),
+            "n_seq": np.ones_like(member),
+            "n_bp": take(self._contigs["n_bp"], known[member]),
+            "n_unmeasured": take(self._contigs["n_unmeasured"], known[member], True),
+        }
+
+    def _dissimilarity(self, contig: Array, bin_id: Array) -> Scores:
+        is_long = self._n_labels[contig] > 0
+        bins = defaultdict(list)
+        for row, number in zip(contig[is_long].tolist(), bin_id[is_long].tolist(), strict=True):
+            bins[f"{number:09}"].append(self._names[row])
+        lengths = dict(zip(self._names, self._contigs["n_bp"].tolist(), strict=True))
+        found = dissimilarity(bins, self._plasmids, lengths, self._settings["alpha"])
+        return {name: getattr(found, name) for name in SCORE_COLUMNS}
+
+
+def _true_plasmids(session: Session, settings: Record, truth: Record) -> dict[str, list[str]]:
+    return dict(
+        session.rows(
+            """SELECT bin, flatten(list(repeat([contig], copies) ORDER BY contig))
+            FROM _store.membership JOIN _store.bin USING (binning_id, bin_id)
+            JOIN _store.contig USING (contig_id)
+            WHERE binning_id = $truth_id AND length >= $min_length GROUP BY bin ORDER BY bin""",
+            **settings | truth,
+        )
+    )
+
+
+def _memberships(labels: Labels) -> tuple[Array, Array]:
+    """Return the binned contigs' names, and their bins numbered in the order of the bins' names."""
+    frame = as_frame(labels)
+    titles = [column_name(str(title)) for title in frame.columns]
+    places = find_columns(titles, TABLE.columns)
+    if titles == ["0", "1"]:  # A frame without titles is read like a table without a header.
+        places = {"contig": 0, "bin": 1}
+    if places.keys() != {"contig", "bin"}:
+        cause = f"the frame has the columns {examples(titles)}"
+        raise BinstoreError(cause, "Name two of them contig and bin, or give a Series or a dict.")
+    codes, distinct = frame.iloc[:, places["bin"]].factorize()
+    texts = [str(label).strip() for label in distinct]
+    numbers = {text: n for n, text in enumerate(sorted(set(texts))) if not re.search(NO_BIN, text)}
+    bin_id = take(np.array([numbers.get(text, NONE) for text in texts], dtype=int), codes, NONE)
+    names = frame.iloc[:, places["contig"]].to_numpy(dtype=object)
+    return names[bin_id != NONE], bin_id[bin_id != NONE]
