@@ -15,6 +15,7 @@ from binstore.cli.messages import messages_shown, printable
 from binstore.errors import BinstoreError
 from binstore.metrics.catalog import RANKING_METRICS
 from binstore.ranking.refresh import ScoredStore
+from binstore.store.session import TABLE_OF_NAMES
 
 Callback = Callable[..., None]
 FILE = click.Path(path_type=Path)
@@ -69,12 +70,14 @@ def completing(query: str) -> Callable[[click.Context, click.Parameter, str], li
 
 
 def named(what: str, help: str, **settings: Any) -> Callable[[Callback], Callback]:
-    """Add --dataset, --sample, --run or --scoring, completed from the database."""
+    """Add --dataset, --sample, --assembly, --run or --scoring, completed from the database."""
     return click.option(
         f"--{what}",
         metavar="NAME",
         help=help,
-        shell_complete=completing(f"SELECT {what} FROM {what}s"),
+        shell_complete=completing(
+            f"SELECT {what} FROM {TABLE_OF_NAMES[what]} WHERE {what} NOTNULL"
+        ),
         **settings,
     )
 

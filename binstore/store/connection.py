@@ -113,10 +113,13 @@ class Store(ABC):
         copy = session.scratch / "upgraded.duckdb"
         _copy_to(session, copy)
         _use(session, copy, _UNLOGGED)
-        session.run("BEGIN")
-        upgrade.upgrade(session, version)
-        self._rescore(session)
-        session.run("COMMIT; CHECKPOINT binstore; USE memory; DETACH binstore")
+        worker = session.fork()  # Its temporary tables must not show among the user's.
+        with worker.connection:
+            worker.run("USE binstore; BEGIN")
+            upgrade.upgrade(worker, version)
+            self._rescore(worker)
+            worker.run("COMMIT")
+        session.run("CHECKPOINT binstore; USE memory; DETACH binstore")
         _use(session, copy, "READ_ONLY")
 
     def _empty_database(self) -> bytes:

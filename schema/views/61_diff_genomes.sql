@@ -20,7 +20,7 @@ changed AS (
     SELECT
         * EXCLUDE (is_old, state),
         first(state) FILTER (is_old) AS was, first(state) FILTER (NOT is_old) AS now,
-        coalesce(now.share, 0) - coalesce(was.share, 0) AS gain
+        coalesce(sum(state.share) FILTER (NOT is_old), 0) - coalesce(sum(state.share) FILTER (is_old), 0) AS gain
     FROM side
     GROUP BY dataset, scoring, old_entry, new_entry, sample, n_samples, genome, is_gap
     HAVING abs(gain) > 1e-15

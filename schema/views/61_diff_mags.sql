@@ -1,34 +1,33 @@
 CREATE OR REPLACE MACRO diff_mags(old_run, new_run, samples := []::VARCHAR[]) AS TABLE
 WITH pair AS (FROM _store.diff_pair(old_run, new_run, samples) WHERE default_metric = 'high_quality_mags'),
 
--- Two runs' MAGs are the same genome if they are in one group or, failing that, of one species.
 mag AS (
     SELECT
-        dataset, scoring, old_entry, new_entry, sample, n_samples,
-        old_id IS NULL OR new_id IS NULL AS is_gap, binning_id IS NOT DISTINCT FROM old_id AS is_old,
-        rated.estimated_quality = 'high' AS is_high, rated.quality_score, bin,
-        CASE
-            WHEN count(mag_group) OVER own_sample > 0 AND one.assembly_name = other.assembly_name
-                THEN mag_group::VARCHAR
-            ELSE classified.species
-        END AS identity,
-        classified.species,
+        dataset, scoring, old_entry, new_entry, sample, n_samples, assembly, bin, species, mag_group,
+        old_id IS NULL OR new_id IS NULL AS is_gap, entry = old_entry AS is_old,
+        mags.estimated_quality = 'high' AS is_high, quality_score,
         format(
             '{}, {:.1f}% complete and {:.1f}% contaminated', bin,
-            100 * rated.estimated_completeness, 100 * rated.estimated_contamination
+            100 * estimated_completeness, 100 * estimated_contamination
         ) AS words
-    FROM (SELECT *, unnest([old_id, new_id]) AS binning_id, unnest([new_id, old_id]) AS other_id FROM pair)
-    JOIN _store.rated_bin AS rated USING (scoring, binning_id)
-    JOIN (SELECT binning_id, run, coalesce(assembly, '') AS assembly_name FROM _store.named_binning) AS one
-        USING (binning_id)
-    LEFT JOIN (SELECT binning_id AS other_id, coalesce(assembly, '') AS assembly_name FROM _store.named_binning) AS other
-        USING (other_id)
-    LEFT JOIN _store.classified_bin AS classified USING (binning_id, bin)
-    LEFT JOIN (
-        SELECT dataset, sample, scoring, run, bin, mag_group, coalesce(assembly, '') AS group_assembly
-        FROM main.mag_groups
-    ) USING (dataset, sample, scoring, run, bin)
-    WHERE coalesce(group_assembly = one.assembly_name, true)
+    FROM pair
+    JOIN main.mags USING (dataset, scoring, sample)
+    LEFT JOIN (SELECT dataset, scoring, sample, entry, bin, mag_group FROM main.mag_groups)
+        USING (dataset, scoring, sample, entry, bin)
+    WHERE entry IN (old_entry, new_entry)
+),
+
+-- Two MAGs are of one genome if they are in one group or, where there are no groups, of one species.
+identified AS (
+    SELECT
+        *,
+        CASE
+            WHEN count(DISTINCT is_old) FILTER (mag_group IS NOT NULL) OVER own_sample = 2
+                AND count(DISTINCT coalesce(assembly, '')) OVER own_sample = 1
+                THEN mag_group::VARCHAR
+            ELSE species
+        END AS identity
+    FROM mag
     WINDOW own_sample AS (PARTITION BY dataset, scoring, old_entry, sample)
 ),
 
@@ -39,7 +38,7 @@ changed AS (
         arg_max(concat_ws(': ', bin, species), (is_high, quality_score, bin)) AS best,
         arg_max(words, (quality_score, bin)) FILTER (is_old) AS was,
         arg_max(words, (quality_score, bin)) FILTER (NOT is_old) AS now
-    FROM mag
+    FROM identified
     GROUP BY ALL
 )
 

@@ -16,12 +16,34 @@ from tests.support.basics import rows, snapshot
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 COMMANDS = [shlex.split(line) for line in (FORMAT_1 / "commands.txt").read_text().splitlines()]
-# Format 1 did not record which program an estimate is from.
-NEW_IN_KIND = {"mags", "mag_criteria", "bin_reports", "estimates"}
+# Where and when files were read, how rounds are numbered, and which program made the estimates.
+UNLIKE = "source_path truth_path ingested_at round parent_round estimator estimates_label"
+NAMING_THE_PROGRAM = {"estimates", "reports"}
+
+
+def columns_of(client, left_out_views, left_out_columns=""):
+    return {
+        view: ", ".join(
+            f'round("{name}", 9)' if kind == "DOUBLE" else f'"{name}"'
+            for name, kind, *_ in client.execute(f"DESCRIBE {view}").fetchall()
+            if name not in left_out_columns.split()
+        )
+        for (view,) in client.execute("SHOW TABLES").fetchall()
+        if view not in left_out_views
+    }
+
+
+def contents(client, views):
+    return {
+        view: sorted(map(repr, client.execute(f"SELECT {columns} FROM {view}").fetchall()))
+        for view, columns in views.items()
+    }
 
 
 def shown(db):
-    return {view: rows for view, rows in snapshot(db).items() if view not in NEW_IN_KIND}
+    with db.read() as session:
+        client = session.connection
+        return contents(client, columns_of(client, NAMING_THE_PROGRAM, UNLIKE))
 
 
 @pytest.fixture
@@ -45,7 +67,7 @@ def expected(tmp_path_factory):
 
 def format_version(db):
     with duckdb.connect(db.path, read_only=True) as client:
-        return client.sql("SELECT format_version FROM _store.meta").fetchone()[0]
+        return client.sql("SELECT format_version FROM _store.meta").fetchall()[0][0]
 
 
 def test_reading_shows_every_new_score_and_leaves_the_file_alone(old, expected):
@@ -58,21 +80,8 @@ def test_reading_shows_every_new_score_and_leaves_the_file_alone(old, expected):
 
 
 def test_all_that_the_old_views_held_is_still_there(old):
-    def contents(client, views):
-        return {
-            view: sorted(map(repr, client.execute(f"SELECT {columns} FROM {view}").fetchall()))
-            for view, columns in views.items()
-        }
-
     with duckdb.connect(old.path, read_only=True) as client:
-        views = {
-            view: ", ".join(
-                f'round("{name}", 9)' if kind == "DOUBLE" else f'"{name}"'
-                for name, kind, *_ in client.execute(f"DESCRIBE {view}").fetchall()
-            )
-            for (view,) in client.execute("SHOW TABLES").fetchall()
-            if view not in ("leaderboard", "metrics")
-        }
+        views = columns_of(client, ["leaderboard", "metrics"])
         before = contents(client, views)
     assert all(before[view] for view in ("comparisons", "mad_rounds", "taxon_scores", "errors"))
     with old.read() as session:
