@@ -44,15 +44,8 @@ class Analysis:
     origins: Ids  # One per node, the same for all that were connected before any cut.
     degrees: Counts
     values: Floats  # What was filtered, one per node.
-    variable: str  # What the values are called.
     rounds: list[Round]
     bin_of_round: dict[int, int]  # Where each finished subgraph went, which may be UNBINNED.
-
-    @property
-    def labels(self) -> list[str]:
-        """The names of the bins, padded so that their order is the order of size."""
-        n_bins = int(self.bins.max(initial=UNBINNED)) + 1
-        return [f"bin_{n:0{len(str(n_bins))}}" for n in range(1, n_bins + 1)]
 
 
 def analyse_edges(
@@ -76,8 +69,7 @@ def analyse_edges(
         origins = graph.subgraphs(np.arange(graph.n_reads))
     ranks = _rank_by_size(bins, len(finished))
     bin_of_round = dict(zip(finished, ranks[fates].tolist(), strict=True))
-    variable = "degree of neighbours" if method.smooth else "degree"
-    return Analysis(ranks[bins], origins, degrees, values, variable, rounds, bin_of_round)
+    return Analysis(ranks[bins], origins, degrees, values, rounds, bin_of_round)
 
 
 def _smoothed(graph: Graph, degrees: Counts) -> Floats:

@@ -11,9 +11,9 @@ from binstore.errors import BinstoreError, InputError
 from binstore.formats.reads import Batch, format_of, read_batches
 from binstore.log import progress
 from binstore.metrics.mad import split_by_label
+from binstore.operations.clame.binning import ReadBinning
 from binstore.operations.clame.joining import UNBINNED
-from binstore.operations.overlaps.arrays import Ids, Integers
-from binstore.operations.overlaps.reads import Reads
+from binstore.operations.overlaps.arrays import Integers
 
 FILE_BUFFER = 1 << 16  # Characters, so that each file need be opened only now and then.
 MAX_BUFFER = 1 << 25
@@ -34,8 +34,9 @@ def check_folder(folder: Path, option: str, paths: Sequence[Path]) -> None:
         raise BinstoreError(f"{folder} is not an empty folder", fix)
 
 
-def write_fasta(folder: Path, reads: Reads, bins: Ids, labels: Sequence[str]) -> None:
+def write_fasta(folder: Path, binning: ReadBinning) -> None:
     """Write a file for each bin, with the reads under the names that the database has."""
+    reads, bins, labels, *_ = binning
 
     def records(batch: Batch, start: int) -> Iterable[str]:
         suffixes = reads.suffixes[start : start + len(batch.headers)]
@@ -53,8 +54,9 @@ def _suffixed(header: str, suffix: int) -> str:
     return f"{name}/{suffix}{space}{description}" if suffix else header
 
 
-def write_fastq(folder: Path, reads: Reads, bins: Ids, labels: Sequence[str]) -> None:
+def write_fastq(folder: Path, binning: ReadBinning) -> None:
     """Write each bin's pairs to an R1 and an R2 file in step, and its other reads to a third."""
+    reads, bins, labels, *_ = binning
 
     def records(batch: Batch, _: int) -> Iterable[str]:
         return map("@{}\n{}\n+\n{}\n".format, batch.headers, batch.bases, batch.qualities or ())

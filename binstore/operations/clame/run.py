@@ -1,6 +1,5 @@
 """`binstore clame`: from files of reads to a stored, scored run."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import asdict
 from os import PathLike
@@ -60,8 +59,8 @@ def clame(
     """
     # These load scipy, which would slow down the start of every other command.
     from binstore.operations.clame import bin_files, storing
-    from binstore.operations.clame.analysis import PRESETS, analyse_edges
-    from binstore.operations.overlaps.reads import read_graph
+    from binstore.operations.clame.analysis import PRESETS
+    from binstore.operations.clame.binning import HELD_BYTES, bin_reads
     from binstore.operations.overlaps.workspace import workspace
 
     paths = [Path(reads)] if isinstance(reads, str | PathLike) else [*map(Path, reads)]
@@ -76,19 +75,17 @@ def clame(
             bin_files.check_folder(Path(folder), option, paths)
 
     with workspace(store) as work:
-        started, cpu_started = time.perf_counter(), time.process_time()
-        found = read_graph(paths, overlap, work)
-        analysis = analyse_edges(found.graph, method, found.nodes[found.pairs], found.bases)
-        cost = storing.Cost(time.perf_counter() - started, time.process_time() - cpu_started)
-        labels, bins = analysis.labels, analysis.bins[found.nodes]
-        if not labels:
+        binning = bin_reads(paths, overlap, method, work)
+        n_reads, n_bins = len(binning.bins), len(binning.labels)
+        if not n_bins:
             note(f"no bin has {method.rule.min_size:,} reads; try a lower --min-size or --overlap")
         settings = {"preset": preset, "overlap": overlap, **asdict(method.rule)}
-        with store.write(create=True, allow=[work.session.scratch]) as session:
-            storing.store_run(session, target, found, analysis, settings, cost)
+        with store.write(create=True, allow=[work.folder]) as session:
+            work.limit_sql(session, n_reads * HELD_BYTES)
+            storing.store_run(session, target, binning, settings)
             if fasta:
-                bin_files.write_fasta(Path(fasta), found, bins, labels)
+                bin_files.write_fasta(Path(fasta), binning)
             if fastq:
-                bin_files.write_fastq(Path(fastq), found, bins, labels)
-    n_edges, n_binned = int(analysis.degrees.sum()) // 2, int((bins >= 0).sum())
-    return Binned(len(bins), n_edges, len(labels), n_binned, len(found.pairs))
+                bin_files.write_fastq(Path(fastq), binning)
+    n_edges, n_binned = int(binning.degrees.sum()) // 2, int((binning.bins >= 0).sum())
+    return Binned(n_reads, n_edges, n_bins, n_binned, len(binning.reads.pairs))

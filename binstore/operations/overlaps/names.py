@@ -11,7 +11,7 @@ from binstore.errors import InputError
 from binstore.formats.reads import read_batches
 from binstore.formats.text import MAX_TABLE_LINE
 from binstore.operations.overlaps.arrays import Counts, Ids
-from binstore.operations.overlaps.workspace import Workspace
+from binstore.store import Session
 from binstore.store.session import literal
 
 MATE_RULE = "mates have the same name up to the first space, apart from a last /1 and /2"
@@ -37,13 +37,13 @@ def lines_of(file: Path) -> str:
     )"""
 
 
-def find_mates(headers: Path, paths: Sequence[Path], file_ends: Counts, work: Workspace) -> Names:
+def find_mates(headers: Path, paths: Sequence[Path], file_ends: Counts, session: Session) -> Names:
     """Pair the reads whose names are the same, or differ only by a last /1 and /2.
 
     headers has a line for each read, and file_ends the number of reads up to each file's end.
     """
-    work.session.run(f"CREATE VIEW header AS FROM {lines_of(headers)} WITH ORDINALITY")
-    found = work.session.script(__package__, "mates.sql").fetchnumpy()
+    session.run(f"CREATE VIEW header AS FROM {lines_of(headers)} WITH ORDINALITY")
+    found = session.script(__package__, "mates.sql").fetchnumpy()
     order, mark, has_suffix = (np.asarray(found[name]) for name in ("read", "mark", "has_suffix"))
     second = np.flatnonzero(found["repeats_name"])
     first = second - 1

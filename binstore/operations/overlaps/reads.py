@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
@@ -27,16 +27,14 @@ DEFAULT_OVERLAP_BP = 70
 MAX_OVERLAP_BP = 1000
 MAX_READS = 500_000_000  # Four words of each are numbered in 31 bits.
 NAME_BYTES = 300  # The memory for a node of a ready graph.
+PAIRING_BYTES = 60  # The memory for a read, besides its bases, while mates are found.
 
 
 @dataclass(frozen=True)
 class Reads:
-    """A graph and its reads. Arrays with a value for each read are in the order of the files."""
+    """The reads, or the nodes of a ready graph, in the order of the files."""
 
     paths: Sequence[Path]
-    graph: Graph
-    nodes: Ids
-    """Each read's number in the graph, which does not depend on the order of the files."""
     headers: Path
     """A file with a line for each read."""
     suffixes: Integers
@@ -44,8 +42,7 @@ class Reads:
     pairs: Ids
     """A row for each pair: the places of its first mate and its second."""
     lengths: Ids | None = None
-    bases: Bases | None = None
-    """The sequences by node. Like the lengths, they are None for a ready graph."""
+    """None for a ready graph."""
 
     def named(self, table: str) -> str:
         """Return SQL that adds `contig`, the read's name, to a table with the column `suffix`."""
@@ -54,16 +51,26 @@ class Reads:
             FROM {lines_of(self.headers)} POSITIONAL JOIN {table}"""
 
 
+class ReadGraph(NamedTuple):
+    reads: Reads
+    graph: Graph
+    nodes: Ids
+    """Each read's number in the graph, which does not depend on the order of the files."""
+    bases: Bases | None = None
+    """The sequences by node, or None for a ready graph."""
+
+
 def read_degrees(path: Path, store: Store) -> dict[str, float]:
     """Return the number of edges of each node of a graph, or of each read in a file."""
     with workspace(store) as work:
-        reads = read_graph([path], DEFAULT_OVERLAP_BP, work)
-        columns = {"suffix": reads.suffixes, "degree": reads.graph.degrees()[reads.nodes]}
-        work.session.connection.register("node", columns)
-        return dict(work.session.rows(f"SELECT contig, degree FROM ({reads.named('node')})"))
+        reads, graph, nodes, _ = read_graph([path], DEFAULT_OVERLAP_BP, work)
+        columns = {"suffix": reads.suffixes, "degree": graph.degrees()[nodes]}
+        with work.session() as session:
+            session.connection.register("node", columns)
+            return dict(session.rows(f"SELECT contig, degree FROM ({reads.named('node')})"))
 
 
-def read_graph(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> Reads:
+def read_graph(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> ReadGraph:
     """Overlap the reads of FASTA or FASTQ files, or take the edges of one file of another kind."""
     if not 1 <= overlap_bp <= MAX_OVERLAP_BP:
         cause = f"the overlap {overlap_bp} is not from 1 to {MAX_OVERLAP_BP:,} bases"
@@ -79,7 +86,7 @@ def read_graph(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> Reads
     return _ready(paths[0], overlap_bp, work)
 
 
-def _overlapped(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> Reads:
+def _overlapped(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> ReadGraph:
     headers = work.new_file()
     file_ends: list[int] = []
 
@@ -103,7 +110,8 @@ def _overlapped(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> Read
             paths[0], None, cause, "Ask for about half a read's length with --overlap."
         )
     progress(f"pairing {len(lengths):,} reads")
-    order, pairs, suffixes = find_mates(headers, paths, np.array(file_ends), work)
+    with work.session(len(bases.data) + len(lengths) * PAIRING_BYTES) as session:
+        order, pairs, suffixes = find_mates(headers, paths, np.array(file_ends), session)
     if (n_single := len(order) - pairs.size) and (len(pairs) or len(paths) > 1):
         note(f"no mate was found for {counted(n_single, 'read')}: {MATE_RULE}")
     nodes = _number_by_minimizer(order, minimizers)
@@ -111,7 +119,7 @@ def _overlapped(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> Read
     bases = bases.renumbered(nodes)
     progress(f"overlapping {len(lengths):,} reads")
     graph = overlap_graph(bases, overlap_bp, work)
-    return Reads(paths, graph, nodes, headers, suffixes, pairs, lengths, bases)
+    return ReadGraph(Reads(paths, headers, suffixes, pairs, lengths), graph, nodes, bases)
 
 
 def _number_by_minimizer(by_name: Ids, minimizers: Integers) -> Ids:
@@ -126,7 +134,7 @@ def _number_by_minimizer(by_name: Ids, minimizers: Integers) -> Ids:
     return nodes
 
 
-def _ready(path: Path, overlap_bp: int, work: Workspace) -> Reads:
+def _ready(path: Path, overlap_bp: int, work: Workspace) -> ReadGraph:
     progress(f"reading {path}")
     numbers: dict[str, int] = defaultdict(count().__next__)
     ends = map(numbers.__getitem__, chain.from_iterable(read_edges(path, overlap_bp)))
@@ -141,13 +149,9 @@ def _ready(path: Path, overlap_bp: int, work: Workspace) -> Reads:
     headers.write_text("\n".join(names) + "\n", "utf-8", newline="\n")
     ranks = np.argsort([*map(numbers.__getitem__, names)]).astype(np.int32)
     batches = (ranks[np.fromfile(file, np.int32)].reshape(-1, 2) for file in files)
-    graph, nodes = (
-        Graph.from_pairs(len(names), batches, work),
-        np.arange(len(names), dtype=np.int32),
-    )
-    return Reads(
-        [path], graph, nodes, headers, np.zeros(len(names), np.int8), np.empty((0, 2), np.int32)
-    )
+    reads = Reads([path], headers, np.zeros(len(names), np.int8), np.empty((0, 2), np.int32))
+    graph = Graph.from_pairs(len(names), batches, work)
+    return ReadGraph(reads, graph, np.arange(len(names), dtype=np.int32))
 
 
 def _check_size(n_reads: int, n_bytes: int, work: Workspace) -> None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from binstore.errors import BinstoreError
@@ -24,8 +25,8 @@ R = TypeVar("R")
 
 @dataclass(frozen=True)
 class Workspace:
-    session: Session
-    """Runs SQL without any database, and owns the scratch folder."""
+    store: Store
+    folder: Path
     pool: Executor
     """Threads help because numpy releases the GIL."""
     fixed_bytes: int
@@ -35,7 +36,7 @@ class Workspace:
 
     def new_file(self) -> Path:
         """Return an unused path, which is deleted with the workspace."""
-        return self.session.scratch / f"part-{next(self._file_numbers)}"
+        return self.folder / f"part-{next(self._file_numbers)}"
 
     def ahead(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """Map like the pool, but only a few items ahead, so that results never pile up."""
@@ -55,17 +56,33 @@ class Workspace:
                 "Raise --memory, or give a subsample of the reads.",
             )
 
+    def limit_sql(self, session: Session, held_bytes: int) -> None:
+        """Leave DuckDB only the memory that our arrays do not hold."""
+        if self.limit_bytes:
+            # DuckDB counts only a part of what it uses.
+            share = (self.limit_bytes - BASE_BYTES - held_bytes) * 2 // 3
+            session.run("SET memory_limit = $share", share=f"{share} bytes")
+
+    @contextmanager
+    def session(self, held_bytes: int = 0) -> Iterator[Session]:
+        """Run SQL on the scratch files. DuckDB gives its memory back only when this ends."""
+        with self.store.unattached(allow=[self.folder]) as session:
+            self.limit_sql(session, held_bytes)
+            yield session
+
 
 @contextmanager
 def workspace(store: Store) -> Iterator[Workspace]:
     """Set up a workspace within the store's limits on threads and memory."""
-    with store._session() as session:
-        limit = session.value("SELECT parse_formatted_bytes($size)", size=store.memory)
-        threads = store.threads or min(os.cpu_count() or 1, DEFAULT_THREADS)
-        if limit:  # Many cores must not use up the memory that the reads need.
-            threads = max(min(threads, limit // 10 // THREAD_BYTES), 1)
+    threads, limit = store.threads or min(os.cpu_count() or 1, DEFAULT_THREADS), None
+    if store.memory:
+        with store.unattached() as session:
+            limit = session.value("SELECT parse_formatted_bytes($size)", size=store.memory)
+        # Many cores must not use up the memory that the reads need.
+        threads = max(min(threads, limit // 10 // THREAD_BYTES), 1)
+    with TemporaryDirectory(prefix="binstore-") as folder:
         pool = ThreadPoolExecutor(threads)
         try:
-            yield Workspace(session, pool, BASE_BYTES + threads * THREAD_BYTES, limit)
+            yield Workspace(store, Path(folder), pool, BASE_BYTES + threads * THREAD_BYTES, limit)
         finally:
             pool.shutdown(cancel_futures=True)

@@ -25,12 +25,12 @@ GRAPHS = {
 
 def read(*paths, overlap_bp=70):
     """Return the stored names, the edges and the pairs of mates, all by name."""
-    with workspace(binstore.connect()) as work:
-        reads = read_graph(paths, overlap_bp, work)
-        work.session.connection.register("node", {"suffix": reads.suffixes})
-        names = work.session.column(reads.named("node"))
-        by_node = dict(zip(reads.nodes.tolist(), names, strict=True))
-        edges = {tuple(sorted(map(by_node.get, edge))) for edge in edges_of(reads.graph)}
+    with workspace(binstore.connect()) as work, work.session() as session:
+        reads, graph, nodes, _ = read_graph(paths, overlap_bp, work)
+        session.connection.register("node", {"suffix": reads.suffixes})
+        names = session.column(reads.named("node"))
+        by_node = dict(zip(nodes.tolist(), names, strict=True))
+        edges = {tuple(sorted(map(by_node.get, edge))) for edge in edges_of(graph)}
         return names, edges, [(names[one], names[two]) for one, two in reads.pairs]
 
 
