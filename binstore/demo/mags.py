@@ -14,7 +14,7 @@ _WITHOUT_REPORT = ("stool-8", "markerseed")
 def write_reports(folder: Path, seed: int) -> None:
     """Write each run's reports and cost per sample, and dRep's clusters of all runs' bins."""
     rng = random.Random(seed)
-    species = [f"{genus} sp{n}" for genus in GENERA for n in range(1, 31)]
+    species = [f"{genus} sp{n}" for n in range(1, 31) for genus in GENERA]
     weights = [1 / (n + 4) for n in range(len(species))]  # The first are common, the last rare.
     for sample in _SAMPLES:
         present = dict.fromkeys(rng.choices(species, weights, k=60))

@@ -32,6 +32,15 @@ def summed(view: ReportView) -> str:
     return "Added up over the samples." if view.n_samples > 1 else ""
 
 
+def by_estimates(view: ReportView) -> str:
+    if not view.criteria:
+        return ""
+    return (
+        "By {estimates_label}, high quality is {high_quality_rule}; "
+        "medium quality is {medium_quality_rule}."
+    ).format(**view.criteria)
+
+
 def few_named(view: ReportView) -> str:
     return "Names are shown where there is room." if len(view.entries) > FEW_RUNS else ""
 

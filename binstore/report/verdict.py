@@ -6,7 +6,7 @@ from binstore.display.values import gaps, has_gaps
 from binstore.display.verdicts import no_winner, under_other_rankings, why_undecided
 from binstore.errors import counted
 from binstore.metrics.catalog import RANKING_METRICS
-from binstore.report.caveats import assembled_only, listed
+from binstore.report.caveats import assembled_only, by_estimates, listed
 from binstore.report.leaderboard import MetricColumn, score_column
 from binstore.report.sources import Query
 from binstore.report.views import ReportView
@@ -41,7 +41,10 @@ def verdict(session: Session, view: ReportView) -> Verdict:
     score = score_column(view)
     failing = _answer("Where it fails", [*weakness(view), *_worst_sample(session, view)])
     answers = [_best(view, score), _answer("How sure", _certainty(view, score)), failing]
-    return Verdict(answers, _with_labels(under_other_rankings(view.leaderboard), view))
+    remarks = [_with_labels(under_other_rankings(view.leaderboard), view)]
+    if view.metric.needs == "estimates":
+        remarks = ["This ranking rests on estimates, not on a truth.", by_estimates(view), *remarks]
+    return Verdict(answers, " ".join(filter(None, remarks)))
 
 
 def _answer(question: str, parts: list[str]) -> Answer:

@@ -35,6 +35,11 @@ class ReportView:
     n_samples: int
     has_truth: bool
     settings: Record = field(default_factory=dict)
+    has_memberships: bool = True
+    programs: tuple[str, ...] = ()
+    """Those that report on the dataset's bins, such as checkm2 and gtdbtk."""
+    criteria: Record | None = None
+    """What a good MAG is: the row of ``mag_criteria``, if the dataset has estimates."""
     taxon_rank: str | None = None
     is_default: bool = True
     """Of the taxonomic ranks, this is the one that a reader sees first."""
@@ -130,6 +135,9 @@ def _views(
             n_samples=(rows[0] if rows else found)["n_samples"],
             has_truth=found["has_truth"],
             settings=found["settings"],
+            has_memberships=found["has_memberships"],
+            programs=(*(found["programs"] or ()),),
+            criteria=found["criteria"],
             taxon_rank=rank,
             is_default=not ranks or rank == first_shown([*ranks]),
             is_ranked_anew=bool(selection.samples or selection.runs) or is_by_other_metric,

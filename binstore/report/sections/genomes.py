@@ -105,7 +105,7 @@ BINS = [
         "What each run binned",
         "Over all samples.",
         Query("contents"),
-        applies=lambda view: not view.leaderboard,
+        applies=lambda view: view.has_memberships and not view.leaderboard,
         wide=True,
     ),
     Figure(
