@@ -10,7 +10,7 @@ from binstore.metrics.catalog import METRICS
 from binstore.ranking.refresh import ScoredStore
 
 DOCS = Path(__file__).parent
-_KEYS = {"dataset", "sample", "run", "scoring"}
+_KEYS = {"dataset", "sample", "assembly", "run", "entry", "scoring"}
 
 
 def fill(page: str, name: str, text: str) -> str:
@@ -28,12 +28,18 @@ def generated() -> dict[Path, str]:
 
 
 def _metrics() -> str:
-    lines = ["| Metric | Definition | Better | Datasets |", "|---|---|---|---|"]
-    for name, _, definition, better, kinds, *_ in METRICS.values():
-        if not name.endswith("_seq"):
-            text = definition.removesuffix(" Counted in bp.")
-            pattern = name.replace("_bp", "_*")
-            lines.append(f"| `{pattern}` | {text} | {better or ''} | {', '.join(kinds)} |")
+    lines = ["| Metric | Definition | Better | Datasets | In AMBER |", "|---|---|---|---|---|"]
+    for name, metric in METRICS.items():
+        if name.endswith("_seq"):
+            continue
+        has_twin = name.replace("_bp", "_seq") in METRICS
+        pattern, in_amber = (
+            f"`{text.replace('_bp', '_*') if has_twin else text}`" if text else ""
+            for text in (name, metric.in_amber)
+        )
+        definition = metric.definition.removesuffix(" Counted in bp.")
+        cells = [pattern, definition, metric.better or "", ", ".join(metric.kinds), in_amber]
+        lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
 
 
@@ -49,6 +55,10 @@ def _views() -> str:
             WHERE NOT views.internal AND views.schema_name = 'main'
             GROUP BY ALL ORDER BY view_name"""
         )
+        macros = session.rows(
+            """SELECT function_name, parameters, comment FROM duckdb_functions()
+            WHERE NOT internal AND schema_name = 'main' ORDER BY function_name"""
+        )
     definitions = {metric.definition for metric in METRICS.values()}
     lines = []
     for view, comment, columns in views:
@@ -60,6 +70,8 @@ def _views() -> str:
             if name not in _KEYS and not (text in definitions and n_metrics > 8):
                 lines.append(f"| `{name}` | {text.replace('|', chr(92) + '|')} |")
         lines += [f"| {n_metrics} more | The [metrics](metrics.md). |"] * (n_metrics > 8) + [""]
+    for macro, parameters, comment in macros:
+        lines += [f"### {macro}({', '.join(parameters)})", "", comment, ""]
     return "\n".join(lines)
 
 

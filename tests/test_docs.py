@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from binstore.cli import main
@@ -26,33 +27,49 @@ def test_the_generated_parts_are_current():
         assert path.read_text() == page, "run `make docs`"
 
 
-def test_the_quick_start_runs(db):
-    script = "".join(blocks(ROOT / "docs/quickstart.md", "sh"))
+def run_the_shell_blocks(page):
+    script = "".join(blocks(ROOT / "docs" / page, "sh"))
     search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(["sh", "-ec", script], env=os.environ | {"PATH": search_path}, check=True)
+    return subprocess.run(
+        ["sh", "-ec", script],
+        env=os.environ | {"PATH": search_path},
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_the_quick_start_runs(db):
+    assert run_the_shell_blocks("quickstart.md").returncode == 0
     assert rows(db, "FROM datasets") == [("gut", "genome", 6, 6, 6)]
     assert "consensus" in Path("leaderboard.html").read_text()
+
+
+def test_the_loop_ends_in_a_gate_that_stops_a_worse_binner(demo):
+    shutil.copytree(demo.path.parent / "binstore-demo", "binstore-demo")
+    done = run_the_shell_blocks("developing.md")
+    assert (done.returncode, "is worse than" in done.stderr) == (3, True)
+    assert "now mixed with" in done.stdout
+    assert "| recovery\\_bp |" in Path("summary.md").read_text()
 
 
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "sql")], ids=lambda p: p.name
 )
-def test_the_queries_run(demo, page):
-    answers = [
-        demo.sql(query) for query in blocks(page, "sql") if not query.startswith("-- not run")
-    ]
-    if page.name == "sql.md":
-        assert all(len(answer) for answer in answers)
+def test_every_query_has_an_answer(demo, page):
+    queries = [query for query in blocks(page, "sql") if not query.startswith("-- not run")]
+    assert [query for query in queries if demo.sql(query).empty] == []
 
 
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda p: p.name
 )
-def test_the_python_examples_run(demo, page):
+def test_the_python_examples_run_and_find_something(demo, page):
     shutil.copytree(demo.path.parent, ".", dirs_exist_ok=True)
     names = {}
     exec("".join(blocks(page, "python")), names)
-    assert len(names) > 1
+    results = [value for value in names.values() if isinstance(value, pd.DataFrame | dict | list)]
+    assert all(len(result) for result in results)
+    assert len(results) > 1 or len([*Path().iterdir()]) > len([*demo.path.parent.iterdir()])
 
 
 def test_every_option_in_an_example_exists():

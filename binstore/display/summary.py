@@ -7,13 +7,12 @@ from typing import NamedTuple
 from binstore.display import verdicts
 from binstore.display.values import bound, declared, gaps, has_gaps, number, span
 from binstore.errors import counted
-from binstore.metrics.kinds import KINDS, ranked_as
+from binstore.metrics.kinds import ranked_as
 from binstore.ranking.selection import first_shown
 from binstore.store import Record
 from binstore.taxonomy.lineage import RANKS
 
 Columns = dict[str, list[str]]
-BESIDE = {name: kind.headline for name, kind in KINDS.items()}  # TEMPORARY
 
 
 class Summary(NamedTuple):

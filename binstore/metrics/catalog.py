@@ -223,11 +223,3 @@ RANK_SUM = Metric(
 RANKING_METRICS = {name: metric for name, metric in METRICS.items() if metric.better} | {
     RANK_SUM.metric: RANK_SUM
 }
-
-# TEMPORARY, until the page and ingest use metrics/kinds.py.
-KINDS = ("genome", "plasmid", "taxon")
-DEFAULT_RANKING = {"genome": "recovery_bp", "plasmid": "dissimilarity", "taxon": "sample_f1_bp"}
-
-
-def metrics_of(kind: str) -> dict[str, Metric]:
-    return METRICS

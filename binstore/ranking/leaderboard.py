@@ -82,18 +82,3 @@ def _lacks_metric(board: Board, metric: str) -> BinstoreError:
         return BinstoreError(f"{board.dataset!r} has no truth for {metric}", "Ingest a --truth.")
     fix = "Ingest CheckM2's reports with --quality."
     return BinstoreError(f"{board.dataset!r} has no estimates for {metric}", fix)
-
-
-# TEMPORARY, until the page no longer calls it.
-def select_leaderboard(
-    session: Session,
-    dataset: str | None = None,
-    scoring: str | None = None,
-    rank_by: str | None = None,
-    taxon_rank: str | None = None,
-) -> None:
-    rows = leaderboard(
-        session, Selection([dataset] if dataset else [], scoring, taxon_rank, rank_by)
-    )
-    as_table(session, rows, "binstore.main.leaderboard")
-    session.run("CREATE OR REPLACE TEMP TABLE chosen AS FROM chosen_rows")

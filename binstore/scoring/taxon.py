@@ -73,6 +73,3 @@ def _unifrac(session: Session, unit: str, run_ids: Array) -> Array:
         trees[run_id].append(Clade(*clade))
     distances = {run_id: unifrac(tree) for run_id, tree in trees.items()}
     return np.array([distances.get(run_id) for run_id in run_ids.tolist()], dtype=float)
-
-
-from binstore.scoring.truths import known_genomes as known_genomes  # noqa: E402 TEMPORARY

@@ -10,7 +10,7 @@ from binstore.errors import counted
 from binstore.ingest.load import Ingested
 from binstore.ingest.options import RUN_FORMATS
 from binstore.ingest.run import ingest
-from binstore.metrics.catalog import KINDS
+from binstore.metrics.kinds import KINDS
 from binstore.store import Store
 from binstore.taxonomy.lineage import RANKS
 
@@ -44,7 +44,9 @@ def _settings(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> 
     help="The assembly, as FASTA, FASTQ, GFA, .fai, or a table of depths or lengths.",
 )
 @click.option("--sheet", type=FILE, help="A table of runs: run, path, and any other columns.")
-@click.option("--kind", type=click.Choice(KINDS), help="[default: genome, unless the files tell]")
+@click.option(
+    "--kind", type=click.Choice([*KINDS]), help="[default: genome, unless the files tell]"
+)
 @click.option("--taxonomy", type=FILE, help="An NCBI dump, as folder or archive, for taxon ids.")
 @click.option(
     "--truth-rank",
