@@ -1,10 +1,11 @@
 """The data that a page carries, made small. data.js unpacks it."""
 
 import json
-import zlib
 from base64 import b64encode
 from collections.abc import Sequence
 from typing import Any
+
+from zlib_ng import zlib_ng
 
 from binstore.report.columns import column
 from binstore.report.tables import Table
@@ -66,8 +67,8 @@ def deflated(text: str) -> str:
     """Compress JSON into a JSON string, which a browser's DecompressionStream reads."""
     if len(text) < _WORTH_DEFLATING:
         return text
-    level = 6 if len(text) < 200_000 else 4  # In bulk, higher levels save little and take long.
-    return f'"{b64encode(zlib.compress(text.encode(), level)).decode()}"'
+    level = 6 if len(text) < 200_000 else 3  # In bulk, higher levels save little and take long.
+    return f'"{b64encode(zlib_ng.compress(text.encode(), level)).decode()}"'
 
 
 def script_json(value: object) -> str:

@@ -44,7 +44,12 @@ def by_column(names: Iterable[str], rows: Sequence[Sequence[Any]]) -> dict[str, 
 
 
 def _plain_column(values: Sequence[Any]) -> Sequence[Any]:
-    return values if {*map(type, values)} <= {str, bool, type(None)} else [*map(_plain, values)]
+    types = {*map(type, values)} - {type(None)}
+    if types <= {int, float}:  # One sum shows whether any of them is too large, or no number.
+        is_plain = sum(map(abs, filter(None, values))) < _EXACT_IN_JSON
+    else:
+        is_plain = types <= {str, bool}
+    return values if is_plain else [*map(_plain, values)]
 
 
 def _plain(value: Any) -> str | float | None:

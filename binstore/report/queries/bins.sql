@@ -3,7 +3,7 @@ WITH sized AS (
     SELECT
         entry, sample, bin, genome, size_bp, purity_bp, completeness_bp,
         row_number() OVER (PARTITION BY entry ORDER BY size_bp DESC, sample, bin) AS place
-    FROM bins
+    FROM _store.scored_bin
     WHERE {{ shown }} AND quality IS NOT NULL
     QUALIFY place <= {{ n_shown + 1 }}
 )

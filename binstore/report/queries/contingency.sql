@@ -1,20 +1,23 @@
 {% set n_shown = [1, 60 // view.entries | length] | max %}
 WITH largest AS (
     SELECT
-        dataset, sample, entry, scoring, bin, genome AS lead_genome, judged_bp,
-        row_number() OVER (PARTITION BY sample, entry ORDER BY judged_bp DESC, bin) AS bin_place
-    FROM bins
+        scoring, binning_id, bin_id, sample, entry, bin, genome AS lead_genome, judged_bp,
+        row_number() OVER (PARTITION BY binning_id ORDER BY judged_bp DESC, bin_id) AS bin_place
+    FROM _store.scored_bin
     WHERE {{ shown }} AND genome IS NOT NULL
         {% if view.n_samples > n_shown %}
-        AND sample IN (SELECT DISTINCT sample FROM bins WHERE {{ shown }} ORDER BY sample LIMIT {{ n_shown }})
+        AND sample IN (SELECT DISTINCT sample FROM scores WHERE {{ shown }} ORDER BY sample LIMIT {{ n_shown }})
         {% endif %}
     QUALIFY bin_place <= 25
 ),
 
 cells AS (
-    SELECT *, shared_bp >= 0.02 * judged_bp OR genome = lead_genome AS is_notable
-    FROM contingency
-    JOIN largest USING (dataset, sample, entry, scoring, bin)
+    SELECT
+        largest.*, genome, overlap.shared_bp,
+        overlap.shared_bp >= 0.02 * judged_bp OR genome = lead_genome AS is_notable
+    FROM _store.overlap
+    JOIN largest USING (scoring, binning_id, bin_id)
+    JOIN _store.genome_score USING (scoring, binning_id, genome_id)
 ),
 
 -- The bins' lead genomes, then the largest of the others. Each stands by the bin with most of it.

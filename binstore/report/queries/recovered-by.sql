@@ -1,9 +1,11 @@
 {# Who recovered each genome in each sample. A run that names no tool stands for itself. #}
+tools AS (SELECT sample, entry, tool, coalesce(tool, run) AS finder FROM runs WHERE {{ shown_runs }}),
+
 found AS (
-    SELECT sample, genome, entry, tool, coalesce(tool, run) AS finder, quality
+    SELECT sample, genome, entry, tool, finder, quality
     FROM genomes
-    JOIN (SELECT dataset, sample, entry, tool FROM runs) USING (dataset, sample, entry)
+    JOIN tools USING (sample, entry)
     WHERE {{ shown }} AND quality IN ('high', 'medium') AND NOT excluded
 ),
 
-finders AS (SELECT count(DISTINCT coalesce(tool, run)) AS n_finders FROM runs WHERE {{ shown_runs }})
+finders AS (SELECT count(DISTINCT finder) AS n_finders FROM tools)

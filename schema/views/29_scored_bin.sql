@@ -1,0 +1,19 @@
+CREATE OR REPLACE VIEW _store.scored_bin AS
+SELECT
+    binning_id, bin_id, dataset, sample, assembly, run, entry, scoring, bin, b.size_seq, b.size_bp, genome,
+    ['low', 'medium', 'high'][b.grade] AS quality,
+    b.shared_bp / nullif(judged_bp, 0) AS purity_bp,
+    b.shared_bp / nullif(g.size_bp, 0) AS completeness_bp,
+    (judged_bp - b.shared_bp) / nullif(judged_bp, 0) AS contamination_bp,
+    b.shared_seq / nullif(judged_seq, 0) AS purity_seq,
+    b.shared_seq / nullif(g.size_seq, 0) AS completeness_seq,
+    b.shared_seq, b.shared_bp, judged_seq, judged_bp, n_genomes,
+    b.excluded, dropped
+FROM _store.bin_score AS b
+JOIN _store.named_binning USING (binning_id)
+JOIN _store.bin USING (binning_id, bin_id)
+LEFT JOIN _store.genome_score AS g USING (scoring, binning_id, genome_id);
+
+COMMENT ON VIEW _store.scored_bin IS 'The view bins with keys, and without the estimates, which take longer to plan than all the rest.';
+COMMENT ON COLUMN _store.scored_bin.quality IS 'high, medium or low, with the limits of high_quality_genomes and medium_quality_genomes; NULL if the bin does not count.';
+COMMENT ON COLUMN _store.scored_bin.contamination_bp IS '1 - purity_bp.';
