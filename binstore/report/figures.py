@@ -37,6 +37,10 @@ def has_samples(view: ReportView) -> bool:
     return bool(view.leaderboard) and view.n_samples > 1
 
 
+def holds(thing: str, condition: Condition = always) -> Condition:
+    return lambda view: thing in view.holds and condition(view)
+
+
 def has_column(name: str) -> Condition:
     return lambda view: any(row[name] for row in view.leaderboard)
 

@@ -36,6 +36,8 @@ class ReportView:
     has_truth: bool
     settings: Record = field(default_factory=dict)
     has_memberships: bool = True
+    holds: frozenset[str] = frozenset()
+    """What the dataset has of the things that few have, as views.sql names them."""
     programs: tuple[str, ...] = ()
     """Those that report on the dataset's bins, such as checkm2 and gtdbtk."""
     criteria: Record | None = None
@@ -108,12 +110,19 @@ def report_views(session: Session, selection: Selection) -> list[ReportView]:
         boards[row["dataset"], row["scoring"]].setdefault(row["taxon_rank"], []).append(row)
     styles = run_styles(session)
     asked = {"datasets": [*selection.datasets], "samples": [*selection.samples]}
-    scorings = session.script(__package__, "views.sql", scoring=selection.scoring, **asked)
-    return [
-        view
-        for found in [*as_records(scorings)]
-        for view in _views(found, boards[found["dataset"], found["scoring"]], styles, selection)
+    scorings = [
+        *as_records(session.script(__package__, "views.sql", scoring=selection.scoring, **asked))
     ]
+    has_reports = any(found["programs"] for found in scorings)
+    criteria = {
+        (row["dataset"], row["scoring"]): row
+        for row in (session.records("FROM mag_criteria") if has_reports else [])
+    }
+    views: list[ReportView] = []
+    for found in scorings:
+        key = found["dataset"], found["scoring"]
+        views += _views(found | {"criteria": criteria.get(key)}, boards[key], styles, selection)
+    return views
 
 
 def _views(
@@ -136,7 +145,8 @@ def _views(
             has_truth=found["has_truth"],
             settings=found["settings"],
             has_memberships=found["has_memberships"],
-            programs=(*(found["programs"] or ()),),
+            holds=frozenset(name for name, is_held in found["holds"].items() if is_held),
+            programs=(*sorted(found["programs"] or ()),),
             criteria=found["criteria"],
             taxon_rank=rank,
             is_default=not ranks or rank == first_shown([*ranks]),

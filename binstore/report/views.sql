@@ -9,21 +9,27 @@ WITH content AS (
     GROUP BY dataset, kind
 ),
 
-truth_labels AS (
-    SELECT dataset, string_agg(DISTINCT label_rank, ', ' ORDER BY label_rank) AS label_rank
-    FROM _store.named_binning
-    WHERE role = 'truth'
+-- Asking once what there is spares the planning of each query that would find nothing.
+extras AS (
+    SELECT
+        dataset, string_agg(DISTINCT label_rank, ', ' ORDER BY label_rank) AS label_rank,
+        list(DISTINCT program) FILTER (program IS NOT NULL) AS programs,
+        {
+            comparisons: bool_or(binning_id IN (SELECT binning_b FROM _store.comparison) AND role = 'run'),
+            coverage: bool_or(sample_id IN (SELECT sample_id FROM _store.contig WHERE coverage > 0)),
+            genome_groups: bool_or(dataset IN (SELECT dataset FROM _store.genome_info)),
+            histograms: bool_or(binning_id IN (SELECT binning_id FROM _store.mad_bar)),
+            parameters: bool_or(cardinality(parameters) + cardinality(metadata) > 0)
+        } AS holds
+    FROM _store.binning
+    JOIN _store.sample USING (sample_id)
+    LEFT JOIN _store.bin_report USING (binning_id)
     GROUP BY dataset
-),
+)
 
-reported AS (SELECT dataset, list(DISTINCT program) AS programs FROM reports GROUP BY dataset)
-
-SELECT
-    content.*, scoring, struct_insert(scorings, label_rank := label_rank) AS settings, programs,
-    (SELECT own FROM mag_criteria AS own WHERE (own.dataset, own.scoring) = (content.dataset, scorings.scoring)) AS criteria
+SELECT content.*, scoring, struct_insert(scorings, label_rank := label_rank) AS settings, programs, holds
 FROM content
 JOIN scorings USING (dataset)
-LEFT JOIN truth_labels USING (dataset)
-LEFT JOIN reported USING (dataset)
+JOIN extras USING (dataset)
 WHERE (len($datasets) = 0 OR list_contains($datasets, dataset)) AND coalesce(scoring = $scoring, true)
 ORDER BY NOT has_truth, dataset, scoring != 'default', scoring

@@ -2,7 +2,7 @@
 WITH sized AS (
     SELECT
         entry, sample, bin, genome, size_bp, purity_bp, completeness_bp,
-        row_number() OVER (PARTITION BY entry ORDER BY size_bp DESC, sample, bin) AS place
+        row_number() OVER (PARTITION BY entry ORDER BY size_bp DESC, binning_id, bin_id) AS place
     FROM _store.scored_bin
     WHERE {{ shown }} AND quality IS NOT NULL
     QUALIFY place <= {{ n_shown + 1 }}

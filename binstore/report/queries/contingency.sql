@@ -1,10 +1,11 @@
 {% set n_shown = [1, 60 // view.entries | length] | max %}
 WITH largest AS (
     SELECT
-        scoring, binning_id, bin_id, sample, entry, bin, genome AS lead_genome, judged_bp,
+        scoring, binning_id, bin_id, genome_id AS lead_id, judged_bp,
         row_number() OVER (PARTITION BY binning_id ORDER BY judged_bp DESC, bin_id) AS bin_place
-    FROM _store.scored_bin
-    WHERE {{ shown }} AND genome IS NOT NULL
+    FROM _store.bin_score
+    JOIN _store.named_binning USING (binning_id)
+    WHERE {{ shown }} AND genome_id IS NOT NULL
         {% if view.n_samples > n_shown %}
         AND sample IN (SELECT DISTINCT sample FROM scores WHERE {{ shown }} ORDER BY sample LIMIT {{ n_shown }})
         {% endif %}
@@ -12,35 +13,41 @@ WITH largest AS (
 ),
 
 cells AS (
-    SELECT
-        largest.*, genome, overlap.shared_bp,
-        overlap.shared_bp >= 0.02 * judged_bp OR genome = lead_genome AS is_notable
+    SELECT *, shared_bp >= 0.02 * judged_bp OR genome_id = lead_id AS is_notable
     FROM _store.overlap
     JOIN largest USING (scoring, binning_id, bin_id)
-    JOIN _store.genome_score USING (scoring, binning_id, genome_id)
 ),
 
 -- The bins' lead genomes, then the largest of the others. Each stands by the bin with most of it.
 named AS (
     SELECT
-        sample, entry, genome, true AS is_notable,
+        binning_id, genome_id, is_notable,
         arg_max(bin_place, (shared_bp, -bin_place)) * 100 + row_number() OVER by_size AS genome_place
     FROM cells
-    WHERE cells.is_notable
-    GROUP BY sample, entry, genome
+    WHERE is_notable
+    GROUP BY binning_id, genome_id, is_notable
     WINDOW by_size AS (
-        PARTITION BY sample, entry
-        ORDER BY bool_or(genome = lead_genome) DESC, sum(shared_bp) DESC, genome
+        PARTITION BY binning_id ORDER BY bool_or(genome_id = lead_id) DESC, sum(shared_bp) DESC, genome_id
     )
     QUALIFY row_number() OVER by_size <= 45
+),
+
+drawn AS (
+    SELECT
+        scoring, binning_id, bin_id, bin_place, named.genome_id, coalesce(genome_place, 9999) AS genome_place,
+        count(*) AS n_genomes, sum(shared_bp) AS shared_bp,
+        round(sum(shared_bp) / nullif(min(judged_bp), 0), 3) AS share_of_bin
+    FROM cells
+    LEFT JOIN named USING (binning_id, genome_id, is_notable)
+    GROUP BY ALL
 )
 
 SELECT
-    sample, entry, bin, bin_place, named.genome, coalesce(named.genome, 'other genomes') AS label,
-    coalesce(genome_place, 9999) AS genome_place, count(*) AS n_genomes, sum(shared_bp) AS shared_bp,
-    round(sum(shared_bp) / nullif(judged_bp, 0), 3) AS share_of_bin,
+    sample, entry, bin, bin_place, genome, coalesce(genome, 'other genomes') AS label, genome_place,
+    n_genomes, drawn.shared_bp, share_of_bin,
     'Shows up to 25 bins, the largest first{% if view.n_samples > n_shown %}, for {{ n_shown }} of {{ view.n_samples }} samples{% endif %}.' AS note
-FROM cells
-LEFT JOIN named USING (sample, entry, genome, is_notable)
-GROUP BY sample, entry, bin, bin_place, judged_bp, named.genome, genome_place
+FROM drawn
+JOIN _store.named_binning USING (binning_id)
+JOIN _store.bin USING (binning_id, bin_id)
+LEFT JOIN _store.genome_score USING (scoring, binning_id, genome_id)
 ORDER BY sample, entry, bin_place, genome_place

@@ -1,12 +1,13 @@
 WITH closest AS (
     SELECT
-        sample, genome, entry, size_bp, bin, completeness_bp, purity_bp,
-        bool_or(quality IN ('high', 'medium')) OVER (PARTITION BY sample, genome) AS is_recovered
+        sample, genome, max(size_bp) AS size_bp, bool_or(quality IN ('high', 'medium')) AS is_recovered,
+        unnest(arg_max(
+            {entry: entry, bin: bin, completeness_bp: completeness_bp, purity_bp: purity_bp},
+            (recovery, coalesce(completeness_bp * purity_bp, 0), -list_position($entries, entry))
+        ))
     FROM genomes
     WHERE {{ shown }} AND NOT excluded
-    QUALIFY row_number() OVER (
-        PARTITION BY sample, genome ORDER BY recovery DESC, completeness_bp * purity_bp DESC, entry
-    ) = 1
+    GROUP BY sample, genome
 )
 
 SELECT

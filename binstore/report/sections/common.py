@@ -9,6 +9,7 @@ from binstore.report.figures import (
     always,
     has_column,
     has_samples,
+    holds,
     is_ranked,
 )
 from binstore.report.labels import scatter_layout
@@ -90,7 +91,7 @@ FILTERING = [
         "Values beyond the cut left the bin. The outer bars hold all that lies past them.",
         Query("histogram"),
         draw("runs.mad_histogram"),
-        applies=always,
+        applies=holds("histograms"),
         picks=("entry", "sample", "bin"),
         opens=(),
         wide=True,
@@ -106,7 +107,7 @@ AGREEMENT = [
         Query("agreement", {"value": metric}),
         draw("runs.agreement", metric),
         kinds=(kind,),
-        applies=always,
+        applies=holds("comparisons"),
         opens=("pair",),
         caveats=(first_rows,),
         wide=True,
@@ -127,7 +128,7 @@ COSTS = [
         "The values are in order, but not to scale.",
         Query("parameters"),
         draw("runs.along_parameter", METRIC),
-        applies=is_ranked,
+        applies=holds("parameters", is_ranked),
         picks=("parameter",),
         caveats=(finished_only,),
         wide=True,
@@ -171,7 +172,7 @@ def _has_stored_tests(view: ReportView) -> bool:
 LISTINGS = [
     Listing("run", "", LeaderboardColumns(), ("rank", HEADLINE, *_ABOUT), applies=is_ranked),
     Listing("run", "In each sample", _SCORES, applies=has_samples),
-    Listing("sample", "How each run did", _SCORES, applies=is_ranked),
+    Listing("sample", "How each run did", _SCORES, applies=has_samples),
     Listing("pair", "", Query("run-differences"), _TEST, applies=_has_stored_tests),
     Listing("pair", "In each sample", _SCORES, compares=METRIC, applies=has_samples),
 ]

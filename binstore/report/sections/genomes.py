@@ -2,8 +2,8 @@
 
 from binstore.metrics.quality import HIGH_QUALITY, MEDIUM_QUALITY
 from binstore.report.caveats import assembled_only, few_bold, finished_only, first_rows, summed
-from binstore.report.drawings import draw
-from binstore.report.figures import Figure, Listing
+from binstore.report.drawings import Drawing, draw
+from binstore.report.figures import Figure, Listing, holds, is_scored
 from binstore.report.sections.common import BOXES
 from binstore.report.sources import Query, from_leaderboard
 
@@ -11,9 +11,10 @@ _GENOME = ("genome",)
 _LOSSES = ("recovery_bp", "lost_mixed_bp", "lost_split_bp", "lost_unbinned_bp")
 
 
-def _along(name: str, title: str, caption: str, *chart: str) -> Figure:
+def _along(name: str, title: str, caption: str, chart: Drawing, needs: str = "") -> Figure:
+    applies = holds(needs, is_scored) if needs else is_scored
     caveats = (finished_only, few_bold)
-    return Figure(name, title, caption, Query(name), draw(*chart), _GENOME, caveats=caveats)
+    return Figure(name, title, caption, Query(name), chart, _GENOME, applies, caveats=caveats)
 
 
 RECOVERY = [
@@ -83,19 +84,21 @@ GENOMES = [
         "completeness-by-size",
         "Completeness against genome size",
         "Genomes in six classes of equal number, each at its median.",
-        *("genomes.completeness_along", "size_mbp"),
+        draw("genomes.completeness_along", "size_mbp"),
     ),
     _along(
         "completeness-by-coverage",
         "Completeness against coverage",
         "Genomes in six classes of equal number, by the mean depth of their contigs.",
-        *("genomes.completeness_along", "coverage"),
+        draw("genomes.completeness_along", "coverage"),
+        needs="coverage",
     ),
     _along(
         "completeness-by-group",
         "Completeness by group of genomes",
         "The mean over the genomes of each group.",
-        "genomes.completeness_by_group",
+        draw("genomes.completeness_by_group"),
+        needs="genome_groups",
     ),
 ]
 
@@ -123,7 +126,12 @@ BINS = [
         "Purity of the bins",
         BOXES,
         Query(
-            "spread", {"value": "purity_bp", "source": "bins", "condition": "quality IS NOT NULL"}
+            "spread",
+            {
+                "value": "purity_bp",
+                "source": "_store.scored_bin",
+                "condition": "quality IS NOT NULL",
+            },
         ),
         draw("forms.spread", "purity_bp"),
         _GENOME,
