@@ -50,6 +50,14 @@ _PROGRAMS = {
     "gtdbtk": {"gtdb_lineage": "classification classificationgtdbtk gtdblineage"},
     "drep": {"drep_cluster": "secondarycluster drepcluster"},
 }
+_FILE_NAMES = (
+    "quality_report.tsv",
+    "batch_summary.txt",
+    "GUNC.*.maxCSS_level.tsv",
+    "*.bac120.summary.tsv",
+    "*.ar53.summary.tsv",
+    "data_tables/Cdb.csv",
+)
 _RULE = re.compile(r"^-{5,}$", re.MULTILINE)
 _NO_ROW = re.compile(r"^(\[\d{4}-\d\d-\d\d .*| +Finished .*|-{5,}|#(?!\d).*)$", re.MULTILINE)
 
@@ -76,6 +84,16 @@ class Report(NamedTuple):
     Lines that are no row are blank.
     """
     first_line: int
+
+
+def reports_in(path: Path) -> list[Path]:
+    """Return a file, or the reports in a program's output folder."""
+    if not path.is_dir():
+        return [path]
+    if found := sorted(file for name in _FILE_NAMES for file in path.glob(name)):
+        return found
+    cause = "this folder holds no report under its program's name, such as quality_report.tsv"
+    raise InputError(path, None, cause, "Give the file.")
 
 
 def read_report(path: Path) -> Report | None:

@@ -13,7 +13,7 @@ judged_run AS (
     JOIN mag_criteria USING (dataset)
     LEFT JOIN reported USING (binning_id)
     WHERE kind = 'genome' AND role = 'run' AND NOT failed AND (
-        list_contains(programs, estimator)
+        list_contains(programs, estimator) OR (takes_other AND list_contains(programs, 'other'))
         -- A run without a bin has nothing to report on.
         OR (programs IS NULL AND binning_id NOT IN (SELECT DISTINCT binning_id FROM _store.bin))
     )

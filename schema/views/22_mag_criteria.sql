@@ -1,19 +1,27 @@
 CREATE OR REPLACE VIEW mag_criteria AS
-WITH usual AS (
-    -- All runs are judged by one program, since two programs' estimates are not comparable.
-    SELECT
-        dataset,
-        first(program ORDER BY n_runs DESC, list_position(['checkm2', 'checkm', 'other'], program))
-            AS usual_program
+WITH reported AS (
+    SELECT dataset, list(program) AS programs
+    FROM _store.bin_report
+    JOIN _store.binning USING (binning_id)
+    JOIN _store.sample USING (sample_id)
+    WHERE program IN ('checkm2', 'checkm', 'other', 'busco')
+    GROUP BY dataset, binning_id
+),
+
+-- All runs are judged by one program, since two programs' estimates are not comparable. Estimates
+-- of unknown origin are most likely from CheckM or CheckM2, so they may stand in for either.
+usual AS (
+    SELECT DISTINCT ON (dataset) dataset, program AS usual_program, n_stand_ins > 0 AS has_stand_ins
     FROM (
-        SELECT dataset, program, count(DISTINCT binning_id) AS n_runs
-        FROM _store.bin_report
-        JOIN _store.binning USING (binning_id)
-        JOIN _store.sample USING (sample_id)
-        WHERE program IN ('checkm2', 'checkm', 'other', 'busco')
+        SELECT
+            dataset, program, preference, count_if(list_contains(programs, program)) AS n_runs,
+            count_if(program LIKE 'checkm%' AND list_contains(programs, 'other') AND NOT list_contains(programs, program))
+                AS n_stand_ins
+        FROM reported, (VALUES ('checkm2', 1), ('checkm', 2), ('other', 3), ('busco', 4)) AS known(program, preference)
         GROUP BY ALL
     )
-    GROUP BY dataset
+    WHERE n_runs > 0
+    ORDER BY dataset, n_runs + n_stand_ins DESC, preference
 ),
 
 tier AS (
@@ -53,12 +61,9 @@ tiers AS (
 
 SELECT
     dataset, scoring, coalesce(estimates_from, usual_program) AS estimator,
-    CASE estimator
-        WHEN 'checkm2' THEN 'CheckM2 estimates'
-        WHEN 'checkm' THEN 'CheckM estimates'
-        WHEN 'busco' THEN 'BUSCO estimates'
-        ELSE 'estimates'
-    END AS estimates_label,
+    estimates_from IS NULL AND has_stand_ins AS takes_other,
+    CASE estimator WHEN 'checkm2' THEN 'CheckM2' WHEN 'checkm' THEN 'CheckM' WHEN 'busco' THEN 'BUSCO' ELSE 'the given' END
+        || CASE WHEN takes_other THEN ' and other estimates' ELSE ' estimates' END AS estimates_label,
     high_quality_rule, medium_quality_rule, high, medium, require_gunc
 FROM scorings
 JOIN tiers USING (dataset, scoring)
@@ -66,6 +71,7 @@ JOIN usual USING (dataset);
 
 COMMENT ON VIEW mag_criteria IS 'One row per dataset with estimates and scoring: what counts as a good MAG.';
 COMMENT ON COLUMN mag_criteria.estimator IS 'The program whose estimates count: the one that the scoring names, or else the one that covers most runs.';
+COMMENT ON COLUMN mag_criteria.takes_other IS 'Some runs lack that program''s report, and are judged by estimates of unknown origin.';
 COMMENT ON COLUMN mag_criteria.estimates_label IS 'What to call these estimates in a sentence.';
 COMMENT ON COLUMN mag_criteria.high_quality_rule IS 'What a high-quality MAG is, in words.';
 COMMENT ON COLUMN mag_criteria.medium_quality_rule IS 'What a medium-quality MAG is, in words.';

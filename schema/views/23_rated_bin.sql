@@ -1,12 +1,5 @@
 CREATE OR REPLACE VIEW _store.rated_bin AS
-WITH judged_run AS (
-    SELECT binning_id, scoring, estimator AS program, high, medium, require_gunc
-    FROM main.mag_criteria
-    JOIN _store.sample USING (dataset)
-    JOIN _store.binning USING (sample_id)
-),
-
-gunc AS (SELECT binning_id, bin, gunc_pass FROM _store.bin_estimate WHERE program = 'gunc')
+WITH gunc AS (SELECT binning_id, bin, gunc_pass FROM _store.bin_estimate WHERE program = 'gunc')
 
 SELECT
     scoring, binning_id, bin, program AS estimator, estimated_completeness, estimated_contamination,
@@ -22,7 +15,7 @@ SELECT
     round(estimated_completeness - 5 * estimated_contamination, 12) AS quality_score,
     reported_bp, reported_seq, n50, gunc.gunc_pass
 FROM _store.bin_estimate
-JOIN judged_run USING (binning_id, program)
+JOIN _store.rated_run USING (binning_id, program)
 LEFT JOIN gunc USING (binning_id, bin);
 
 COMMENT ON VIEW _store.rated_bin IS 'One row per scoring and bin in the report of the scoring''s estimator.';

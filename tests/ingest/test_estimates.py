@@ -267,3 +267,21 @@ def test_the_command_counts_and_previews_runs_without_memberships(db, cli, write
     write("s1/vamb_k3.tsv", REPORT.replace("91", "92"))
     assert "1 replaced" in cli(*command).stderr
     assert rows(db, "SELECT tool, parameters FROM runs") == [("vamb", {"k": "3"})]
+
+
+def test_a_run_that_a_table_no_longer_has_leaves(db, write, caplog):
+    bins = [("vamb_1", 91, 1), ("concoct_1", 91, 1), ("maxbin_1", 91, 1)]
+    for n_runs in (3, 2):
+        write("checkm2/quality_report.tsv", checkm2(*bins[:n_runs]))
+        db.ingest("d", quality="checkm2")
+    assert rows(db, "SELECT run FROM runs") == [("concoct",), ("vamb",)]
+    assert "no longer reports on run 'maxbin'" in caplog.text
+
+
+def test_estimates_of_unknown_origin_stand_in_and_other_programs_do_not(db, write, caplog):
+    write("a.tsv", checkm2(("x", 91, 1)))
+    write("b.tsv", "genome,completeness,contamination\nx,92,1\n")
+    write("c.tsv", "Input_file\tComplete\tDuplicated\nx.fa\t93\t1\n")
+    db.ingest("d", quality="{run}.tsv")
+    assert rows(db, "SELECT run, high_quality_mags FROM scores") == [("a", 1), ("b", 1)]
+    assert "judged by CheckM2 and other estimates, so 'c' have gaps" in caplog.text

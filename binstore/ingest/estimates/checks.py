@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from binstore.errors import BinstoreError, InputError, counted
+from binstore.errors import BinstoreError, InputError, counted, examples
+from binstore.formats.estimates import ESTIMATORS
 from binstore.ingest.estimates.rows import plain_name
 from binstore.log import note
 from binstore.store import Record, Session
@@ -41,6 +42,36 @@ def check_reports(
     if len(notes) > _NOTES_SHOWN:
         note(f"... and {len(notes) - _NOTES_SHOWN:,} more such notes about reports")
     return [*{str(error): error for error in errors}.values()]
+
+
+def note_uncounted(
+    session: Session, dataset: str, added: Sequence[int], renewed: Sequence[int]
+) -> None:
+    """Tell of new runs that may be misspelled, and of estimates that do not count."""
+    lone = added and session.column(
+        """SELECT DISTINCT run FROM _store.binning
+        WHERE binning_id IN (FROM unnest($ids))
+            AND sample_id IN (SELECT sample_id FROM _store.binning WHERE has_memberships)
+        ORDER BY run""",
+        ids=added,
+    )
+    if lone:
+        note(f"added {examples(lone)} without memberships, as the sample had no run of that name")
+    passed_over = renewed and session.rows(
+        """SELECT estimates_label, list(DISTINCT run ORDER BY run)
+        FROM _store.bin_report
+        JOIN _store.named_binning USING (binning_id)
+        JOIN mag_criteria USING (dataset)
+        ANTI JOIN _store.rated_run USING (scoring, binning_id)
+        WHERE dataset = $dataset AND scoring = 'default' AND list_contains($estimators, program)
+        GROUP BY estimates_label""",
+        dataset=dataset,
+        estimators=ESTIMATORS,
+    )
+    for label, runs in passed_over or ():
+        note(
+            f"most runs are judged by {label}, so {examples(runs)} have gaps where they lack those"
+        )
 
 
 def _misfit(fit: Record) -> str | None:

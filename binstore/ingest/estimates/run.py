@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from binstore.errors import BinstoreError, InputError
+from binstore.errors import BinstoreError, InputError, gathering
+from binstore.formats.estimates import reports_in
 from binstore.ingest.attachments import (
     Attachment,
     NamedFile,
@@ -14,7 +15,7 @@ from binstore.ingest.attachments import (
     find_files,
     stored_runs,
 )
-from binstore.ingest.estimates.checks import check_reports
+from binstore.ingest.estimates.checks import check_reports, note_uncounted
 from binstore.ingest.estimates.owners import Owner, find_owners
 from binstore.ingest.estimates.replacement import (
     join_nf_core_samples,
@@ -27,6 +28,7 @@ from binstore.ingest.plan.changes import Change
 from binstore.ingest.sources import Source
 from binstore.log import note, progress
 from binstore.store import Session
+from binstore.store.removal import delete_binnings, delete_emptied
 
 
 class Reports(NamedTuple):
@@ -54,9 +56,7 @@ def attach_estimates(
     if reports.texts:
         progress("reading the reports")
         runs = stored_runs(session, scope)
-        files = [
-            *dict.fromkeys(find_files(reports.texts, runs, scope, errors, assume_only_run=False))
-        ]
+        files = _report_files(reports.texts, runs, scope, errors)
         read = read_rows(session, [file.path for file in files], errors)
         readable = {number: files[number] for number in read}
         owners = find_owners(session, scope, runs, readable, reports.bin_names, errors)
@@ -65,13 +65,24 @@ def attach_estimates(
         added = _add_runs(session, scope, reports, done.kind, runs, files, owners)
         stored = {run[1:4]: run for run in (stored_runs(session, scope) if added else runs)}
         owned = {owner: stored[owner.names] for owner in owners}
-        renewed = _store(session, [file.path for file in files], read, owned, errors)
+        renewed = _store(session, scope, [file.path for file in files], read, owned, errors)
         changed += renewed
         attached = [Attachment("quality", files[o.file].path, run) for o, run in owned.items()]
         done = _with_counts(session, replace(done, attached=attached), added, renewed)
+        note_uncounted(session, scope.dataset, [change.binning_id for change in added], renewed)
     note_lost_reports(session)
     errors += check_reports(session, changed, dataset=scope.dataset)
     return done
+
+
+def _report_files(
+    texts: Sequence[str], runs: Sequence[StoredRun], scope: Scope, errors: list[BinstoreError]
+) -> list[NamedFile]:
+    files = []
+    for named in find_files(texts, runs, scope, errors, assume_only_run=False):
+        with gathering(errors):
+            files += [named._replace(path=path) for path in reports_in(named.path)]
+    return [*dict.fromkeys(files)]
 
 
 def _add_runs(
@@ -127,6 +138,7 @@ def _with_counts(
 
 def _store(
     session: Session,
+    scope: Scope,
     paths: Sequence[Path],
     read: Mapping[int, ReadFile],
     owned: Mapping[Owner, StoredRun],
@@ -155,6 +167,14 @@ def _store(
     errors += [InputError(paths[number], None, cause, fix) for number, cause, fix in refusals]
     if refusals:
         return []
-    for run, sample, program, path in session.script(__package__, "store.sql").fetchall():
-        note(f"run {run!r} of {sample!r} has other bins now, so its {program} report left: {path}")
+    is_whole = not (scope.samples or scope.assembly)
+    for (remark,) in session.script(__package__, "store.sql", is_whole=is_whole).fetchall():
+        note(remark)
+    # A run that was known only by a report leaves with it.
+    unreported = """SELECT binning_id FROM _store.binning
+        SEMI JOIN leaving_report USING (binning_id)
+        ANTI JOIN _store.bin_report USING (binning_id) WHERE NOT has_memberships"""
+    if gone := session.column(unreported):
+        delete_binnings(session, gone)
+        delete_emptied(session)
     return session.column("SELECT DISTINCT binning_id FROM arriving_report")

@@ -1,5 +1,5 @@
--- Put `arriving_report` and `arriving_estimate` in the place of earlier reports. List the reports
--- of other programs that leave because the bins have changed.
+-- Put `arriving_report` and `arriving_estimate` in the place of earlier reports. Make
+-- `leaving_report`, and return a note for each report that leaves without a successor.
 
 -- Without memberships, only other names or sizes in a new report show that the run was binned again.
 CREATE OR REPLACE TEMP TABLE outdated_report AS
@@ -21,7 +21,25 @@ FROM _store.bin_report
 SEMI JOIN gone USING (binning_id)
 ANTI JOIN (SELECT binning_id, unnest(programs) AS program FROM report_owner) USING (binning_id, program);
 
+-- The runs that a table of several had, and has no longer.
+CREATE OR REPLACE TEMP TABLE dropped_report AS
+WITH reread AS (
+    SELECT DISTINCT old.source_path, old.source_sha256, dataset
+    FROM _store.bin_report AS old
+    JOIN arriving_report AS new USING (binning_id, program, source_path)
+    JOIN _store.named_binning USING (binning_id)
+    WHERE $is_whole AND NOT is_labelled AND old.source_sha256 != new.source_sha256
+)
+
+SELECT old.*
+FROM _store.bin_report AS old
+JOIN _store.named_binning AS run USING (binning_id)
+SEMI JOIN reread ON (old.source_path, old.source_sha256, run.dataset) = (reread.source_path, reread.source_sha256, reread.dataset)
+ANTI JOIN arriving_report AS new ON (new.binning_id, new.program) = (old.binning_id, old.program);
+
 CREATE OR REPLACE TEMP TABLE leaving_report AS
+SELECT binning_id, program FROM dropped_report
+UNION
 SELECT binning_id, program FROM outdated_report
 UNION
 -- GTDB-Tk writes a file for each domain, and each of them replaces only its own part.
@@ -55,7 +73,9 @@ SELECT DISTINCT binning_id, program, source_path, source_sha256 FROM arriving_re
 
 INSERT INTO _store.bin_estimate BY NAME SELECT * EXCLUDE (file) FROM arriving_estimate;
 
-SELECT run, sample, program, outdated_report.source_path
-FROM outdated_report
-JOIN _store.named_binning USING (binning_id)
+SELECT format('run ''{}'' of ''{}'' has other bins now, so its {} report left', run, sample, program)
+FROM outdated_report JOIN _store.named_binning USING (binning_id)
+UNION
+SELECT format('{} no longer reports on run ''{}'' of ''{}''', dropped_report.source_path, run, sample)
+FROM dropped_report JOIN _store.named_binning USING (binning_id)
 ORDER BY ALL;
