@@ -8,8 +8,8 @@ from binstore.errors import BinstoreError, InputError
 if TYPE_CHECKING:
     from binstore.api import Database
 
-__all__ = ["BinstoreError", "InputError", "connect"]
-__version__ = "0.1.0"
+__all__ = ["BinstoreError", "Database", "InputError", "connect"]
+__version__ = "0.2.0"
 
 
 def connect(
@@ -19,6 +19,13 @@ def connect(
 
     The first ingest creates the file. ``memory`` is a limit such as ``"4GB"``.
     """
-    from binstore.api import Database  # The command line does without pandas.
+    return __getattr__("Database")(path, threads=threads, memory=memory)
 
-    return Database(path, threads=threads, memory=memory)
+
+def __getattr__(name: str) -> "type[Database]":
+    """Import the Python interface only when it is used, as the command line does without pandas."""
+    if name != "Database":
+        raise AttributeError(f"module 'binstore' has no attribute {name!r}")
+    from binstore.api import Database
+
+    return Database

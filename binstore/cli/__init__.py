@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -13,6 +14,8 @@ from binstore.cli import commands
 # A command makes few cycles and is soon over, so the search for them would be time wasted.
 gc.set_threshold(100_000)
 atexit.register(gc.freeze)
+# numpy's matrices are small here, and its idle threads would spin on the cores that DuckDB needs.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 class _Commands(click.Group):

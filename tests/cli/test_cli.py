@@ -1,3 +1,4 @@
+import inspect
 import json
 import os
 import pty
@@ -100,9 +101,34 @@ sys.exit(" ".join({"numpy", "pandas", "altair", "scipy"} & sys.modules.keys()) o
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_python_can_do_what_the_command_line_can():
-    commands = set(main.list_commands(None)) - {"completion"}
-    assert {name.replace("-", "_") for name in commands} <= set(dir(Database))
+def test_python_has_every_command_with_every_option():
+    of_the_terminal = {"db", "threads", "memory", "output_format", "report"}
+    in_python = {"margin": "fail_if_worse"}
+    lacking = {}
+    for name in set(main.list_commands(None)) - {"completion"}:
+        method = getattr(Database, "save_chart" if name == "chart" else name)
+        options = {param.name for param in main.get_command(None, name).params} - of_the_terminal
+        known = inspect.signature(method).parameters
+        assert inspect.getdoc(method)
+        assert name == "sql" or all(each.kind != each.VAR_KEYWORD for each in known.values())
+        lacking[name] = {in_python.get(option, option) for option in options} - known.keys()
+    assert {name: options for name, options in lacking.items() if options} == {}
+
+
+def test_ingest_can_write_the_page_too(write, cli):
+    command = [
+        "ingest",
+        "--dataset",
+        "d",
+        "--truth",
+        write("truth.tsv", TRUTH),
+        write("a.tsv", RUN),
+    ]
+    cli(*command, "--report", "truth.tsv", status=1)
+    cli(*command, "--report", "page.html", "--dry-run")
+    assert not Path("binstore.duckdb").exists() and not Path("page.html").exists()
+    cli(*command, "--report", "page.html")
+    assert "</html>" in Path("page.html").read_text()
 
 
 def test_python_takes_values_and_frames(small):

@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import click
@@ -115,9 +116,10 @@ def _settings(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> 
 )
 @click.option("--genome-info", type=FILE, help="A table of genome, group and other columns.")
 @click.option("--sample-info", type=FILE, help="A table of sample and other columns.")
+@click.option("--report", type=FILE, help="Then write the page to this file, as `report` would.")
 @click.option("--dry-run", is_flag=True, help="Print what would be done, and change nothing.")
 @with_store
-def command(store: Store, **options: Any) -> None:
+def command(store: Store, report: Path | None, **options: Any) -> None:
     """Load binnings and score them.
 
     A RUN is a table, a folder of FASTA bins, LABEL=PATH, or a quoted pattern with {run},
@@ -129,11 +131,19 @@ def command(store: Store, **options: Any) -> None:
     binstore ingest --dataset ecoli --truth 'truth/{sample}.tsv' 'out/{sample}/{run}_bins.tsv'
     binstore ingest --dataset stool --quality 'out/{sample}/{run}/quality_report.tsv'
     """
+    if report:
+        from binstore.report.outputs import require_replaceable
+
+        require_replaceable(report.expanduser())
     done = ingest(store, **options)
     if options["dry_run"]:
         _print_plan(done)
     summary = f"{done.dataset} ({done.kind}): {_counts(done)}"
     say(f"{summary}; a dry run, so nothing was stored" if options["dry_run"] else summary)
+    if report and not options["dry_run"]:
+        from binstore.report.run import report as write_report
+
+        say(f"wrote {write_report(store, report)}")
 
 
 def _counts(done: Ingested) -> str:
