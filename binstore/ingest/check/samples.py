@@ -1,6 +1,6 @@
 """Checking samples as they are stored, so that it does not matter which file came first."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,8 +59,34 @@ def check_samples(
     ]
 
 
+def with_unknown_contigs(session: Session, samples: Collection[int]) -> list[int]:
+    """List the samples with more contigs than their assembly, or else their truth, has.
+
+    Counting is far cheaper than finding those contigs, and usually there are none.
+    """
+    return session.column(
+        """WITH reference AS (
+            SELECT sample_id, role, count_if(is_first) AS n
+            FROM _store.membership JOIN _store.binning USING (binning_id)
+            WHERE role != 'run' AND sample_id IN (FROM unnest($samples::INTEGER[]))
+            GROUP BY sample_id, binning_id, role
+        )
+        SELECT sample_id
+        FROM (
+            SELECT sample_id, count(*) AS n FROM _store.contig
+            WHERE sample_id IN (FROM unnest($samples::INTEGER[])) GROUP BY ALL
+        )
+        ANTI JOIN (
+            SELECT sample_id, arg_max(n, (role = 'contigs', n)) AS n FROM reference GROUP BY ALL
+        ) USING (sample_id, n)""",
+        samples=sorted(samples),
+    )
+
+
 def _misfits(session: Session, arrived: Mapping[int, PendingBinning | None]) -> Iterator[Misfit]:
-    found = session.script(__package__, "unknown_contigs.sql", arrived=[*arrived]).fetchall()
+    samples = session.script(__package__, "checked.sql", arrived=[*arrived]).fetchall()
+    suspect = with_unknown_contigs(session, [sample_id for (sample_id,) in samples])
+    found = session.script(__package__, "misfits.sql", suspect=suspect).fetchall()
     if session.value("SELECT bool_or(authority IS NULL) FROM checked"):
         found += session.script(__package__, "isolated_runs.sql").fetchall()
     if not found:
@@ -89,10 +115,8 @@ def _judge(
     n, names, n_contigs = misfit.n, misfit.names, counted(misfit.n_contigs, "contig")
     if misfit.fault == "no length":
         cause = f"no file gives the length of {counted(n, 'contig')}: {examples(names)}"
-        return (
-            cause,
-            "Add --contigs with the assembly, or a column of lengths with all their digits.",
-        )
+        fix = "Add --contigs with the assembly, or a column of lengths with all their digits."
+        return cause, fix
     is_plasmid, is_partial = KINDS[misfit.kind].judges_unlabelled, n < misfit.n_contigs
     if misfit.authority != "contigs" and is_partial:
         if not is_plasmid:
