@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import fsum
 from typing import NamedTuple
 
+from binstore.metrics.matching_few import cheapest_matching, has_few_matchings
 from binstore.metrics.repeats import Bin, Cell, Repeat
 
 DEFAULT_BUDGET = 10.0
@@ -72,15 +73,23 @@ def _search(
     from binstore.metrics.matching_search import Search  # Loads numpy.
 
     largest_bp, contested = _largest_cells(fixed_bp, repeats)
-    searches = [Search(group, fixed_bp, largest_bp, alpha) for group in _groups(repeats, contested)]
+    found: dict[Repeat, list[Cell]] = {}
+    searches = []
+    for group in _groups(repeats, contested):
+        if has_few_matchings(group):
+            found |= zip(group, cheapest_matching(group, fixed_bp, largest_bp, alpha), strict=True)
+        else:
+            searches.append(Search(group, fixed_bp, largest_bp, alpha))
     turns = deque(search.run() for search in searches)
     while turns and steps > 0:
         turn = turns.popleft()
         if spent := next(turn, 0):
             steps -= spent
             turns.append(turn)
-    found = {repeat[1:]: cells for search in searches for repeat, cells in search.matching()}
-    return found, fsum(search.gap() for search in searches)
+    for search in searches:
+        found |= search.matching()
+    by_homes = {repeat[1:]: cells for repeat, cells in found.items()}
+    return by_homes, fsum(search.gap() for search in searches)
 
 
 def _largest_cells(

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from binstore.metrics.matching_few import ROUNDING
 from binstore.metrics.repeats import Bin, Cell, Repeat
 
 Floats = NDArray[np.float64]
@@ -22,7 +23,6 @@ Paths = NDArray[np.uint32]
 FIRST_WIDTH, MAX_WIDTH = 32, 512  # Paths extended at once.
 MAX_BATCH_VALUES = 8_000_000
 MAX_WAITING_CHOICES = 50_000_000
-ROUNDING = 1e-12  # Savings below this share of the values are ties.
 STEPS_PER_REPEAT = 40_000
 STEPS_PER_VALUE = 25
 

@@ -3,7 +3,8 @@ SELECT
     dataset, sample, assembly, run AS run_a, other_run AS run_b, scoring, contig,
     bin AS bin_a, other_bin AS bin_b, reason
 FROM _store.matched_contig
-WHERE other_run IS NOT NULL AND reason IS NOT NULL;
+-- As two tests, the first would be applied early and make DuckDB underestimate the pairs.
+WHERE other_run || reason IS NOT NULL;
 
 COMMENT ON VIEW disagreements IS 'One row per contig and pair of bins on which two compared runs disagree.';
 COMMENT ON COLUMN disagreements.run_a IS 'The run that comes first by name.';

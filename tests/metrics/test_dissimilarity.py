@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from benchmarks.repeat_rich import repeat_rich_pair
-from binstore.metrics import matching_search
+from binstore.metrics import matching_few, matching_search
 from binstore.metrics.dissimilarity import dissimilarity
 
 ALPHAS = [0, 1e-12, 0.1, 0.5, 0.8, 1]
@@ -60,6 +60,8 @@ def small_case(seed):
 def test_equals_brute_force_over_all_matchings(alpha, first_width, monkeypatch):
     # A width of 1 makes even these small cases depend on the bounds.
     monkeypatch.setattr(matching_search, "FIRST_WIDTH", first_width)
+    if first_width == 1:
+        monkeypatch.setattr(matching_few, "MAX_MATCHINGS", 1)
     for seed in range(120):
         case = small_case(seed)
         result = dissimilarity(*case, alpha)

@@ -10,6 +10,7 @@ from binstore.ingest.load import load
 from binstore.ingest.sources import Source
 from binstore.metrics.dissimilarity import dissimilarity
 from binstore.scoring import pairs_layout, pairs_storing
+from binstore.store import definition
 from tests.support.basics import RUN, TRUTH, records, rows, table
 
 OTHER = "contig\tbin\nc1\tp\nc2\tp\nc3\tq\nc4\tr\nc5\tr\nc6\tr\n"
@@ -134,3 +135,16 @@ def test_reading_and_storing_in_many_batches_changes_nothing(db, tmp_path, monke
     batched.compare()
     for view in ("comparisons", "disagreements"):
         assert rows(db, f"FROM {view} ORDER BY ALL") == rows(batched, f"FROM {view} ORDER BY ALL")
+
+
+def test_an_upgrade_finds_the_same_largest_parts_as_compare(db, tmp_path):
+    write_benchmark(tmp_path / "in", seed=2, n_isolates=3)
+    db.ingest("d", "in/{sample}/{run}_bins.tsv", truth="in/{sample}/truth.tsv")
+    db.score("long", min_length=3000)
+    db.compare(scoring="long")
+    with db.read() as session:
+        for name in ("comparison", "membership", "repeat_copy", "sample", "scoring", "contig"):
+            session.run(f"CREATE TEMP TABLE old_{name} AS FROM _store.{name}")
+        session.run(definition.scripts("migrations")["2_pairs.sql"])
+        stored = session.rows("FROM _store.largest_part ORDER BY ALL")
+        assert session.rows("FROM old_largest_part ORDER BY ALL") == stored != []

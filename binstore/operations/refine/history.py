@@ -1,8 +1,9 @@
 """The record of a filtered run: every round, and each bin's histogram before and after."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from math import ceil, floor
 
 import numpy as np
@@ -49,17 +50,17 @@ class History:
 
 def store_histories(session: Session, histories: Mapping[int, History], variable: str) -> None:
     """Store the history of each binning, given by its key, in place of an earlier one."""
-    rounds = [
+    rounds = (
         (binning_id, place, each.parent, *each.statistics())
         for binning_id, history in histories.items()
         for place, each in enumerate(history.rounds)
-    ]
-    labels = [
+    )
+    labels = (
         (history.bin_of_round.get(place), each.stop and each.stop.value)
         for history in histories.values()
         for place, each in enumerate(history.rounds)
-    ]
-    bars = [(binning_id, *bar) for binning_id, own in histories.items() for bar in own.bars]
+    )
+    bars = ((binning_id, *bar) for binning_id, own in histories.items() for bar in own.bars)
     tables = {
         "new_round": _columns(("binning_id", "round", "parent_round", *STATISTICS), rounds, float)
         | _columns(("bin", "stop"), labels, object),
@@ -73,10 +74,10 @@ def store_histories(session: Session, histories: Mapping[int, History], variable
 
 
 def _columns(
-    names: Sequence[str], rows: Sequence[tuple[object, ...]], kind: type
+    names: Sequence[str], rows: Iterable[tuple[object, ...]], kind: type
 ) -> dict[str, Floats]:
     """Turn rows into arrays, which DuckDB reads in place. None becomes NaN, and then NULL."""
-    table: Floats = np.array(rows, kind).reshape(-1, len(names))
+    table: Floats = np.fromiter(chain.from_iterable(rows), kind).reshape(-1, len(names))
     return dict(zip(names, np.ascontiguousarray(table.T), strict=True))
 
 
