@@ -62,10 +62,12 @@ def test_prefixes_that_are_samples_split_a_binning_whatever_the_truth_has(db, wr
         write(f"semibin/{label}.fa", "".join(records))
     bare = "".join(f"{s}C{label}\t{s}C{name}\n" for name, label in BINNED for s in SAMPLES)
     vamb = {"vamb": write("vamb.tsv", pooled("contig bin", BINNED)), "bare": write("b.tsv", bare)}
-    db.ingest("plain", vamb | {"semibin": "semibin"}, truth="plain/{sample}.tsv")
+    titled = write("titled.tsv", pooled("foo bar", [(f"{c}.fa", b) for c, b in BINNED]))
+    more = {"semibin": "semibin", "titled": titled}
+    db.ingest("plain", vamb | more, truth="plain/{sample}.tsv", rename=(r"\.fa$", ""))
     db.ingest("prefixed", vamb, truth="prefixed/{sample}.tsv")
     assert rows(db, SCORES) == [
-        *as_if_per_sample("plain", "bare", "semibin", "vamb"),
+        *as_if_per_sample("plain", "bare", "semibin", "titled", "vamb"),
         *as_if_per_sample("prefixed", "bare", "vamb"),
     ]
     assert db.ingest("plain", vamb).unchanged == 6
@@ -96,8 +98,8 @@ def test_any_separator_splits_and_chosen_samples_pick(db, write):
         db.ingest("d", write("run.tsv", text))
     with pytest.raises(BinstoreError, match="its sample is 'skin'"):
         db.ingest("d", "run.tsv", split="_")
-    with pytest.raises(BinstoreError, match=r"long\.tsv:317: the contig has no sample"):
-        db.ingest("d", write("long.tsv", text + text[11:] * 20 + "c1\tx\n"), split="_")
+    with pytest.raises(BinstoreError, match=r"stray\.tsv:17: the contig has no sample"):
+        db.ingest("d", write("stray.tsv", text + "c1\tx\n"), split="_")
     db.ingest("d", "run.tsv", split="_", sample=samples[:2])
     assert rows(db, SCORES) == as_if_per_sample("d", "run", samples=samples[:2])
 

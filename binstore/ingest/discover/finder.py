@@ -12,6 +12,7 @@ from binstore.ingest.discover.patterns import Match, expand, is_pattern, split_l
 from binstore.ingest.discover.run_names import names_run, refuse_samples_in_names, run_name
 from binstore.ingest.discover.sheet import SheetRow, read_sheet
 from binstore.ingest.sources import Naming, Source, StoredBinning
+from binstore.log import note
 
 
 class Finder:
@@ -47,6 +48,9 @@ class Finder:
             if role == "run":
                 matches = self._runs_among(matches, text, is_meant=bool(label))
                 refuse_samples_in_names(label, text, matches)
+            assemblies = {values.get("assembly") for _, values in matches}
+            if self.scope.assembly and not assemblies & {None, self.scope.assembly}:
+                note(f"{text} matches no file of the assembly {self.scope.assembly!r}")
             is_starred = role != "contigs" and "*" in text and is_pattern(text)
             for values, paths in _group(matches, is_starred):
                 if role != "run" and "sample" in values:

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
 from binstore.errors import InputError, examples
@@ -18,6 +18,7 @@ SEPARATORS = ("C", ":")
 NO_SPLIT = "none"
 
 _POOLED = re.compile(r"(S\d+(?=C.)|\w+?(?=C(?:k\d+_|NODE_|contig_)\d)|[^:]+(?=:[A-Za-z]))(.)")
+_ONE_PREFIX = re.compile(rf"\^((\w*?)\d+({'|'.join(SEPARATORS)}))")
 _N_PROBES = 200
 
 
@@ -25,30 +26,54 @@ def by_sample(
     chunks: Iterable[Chunk], source: Source, options: ReadOptions, samples: Collection[str]
 ) -> tuple[str | None, Iterable[Chunk]]:
     """Return the separator, if the contigs are named after samples, and one sample's rows each."""
-    is_placed = source.sample and not source.chosen_samples
-    if source.is_computed or options.split == NO_SPLIT or (is_placed and not options.rename):
+    if source.is_computed or options.split == NO_SPLIT:
+        return None, chunks
+    if options.rename[1:] == ("",) and (own := _ONE_PREFIX.fullmatch(options.rename[0])):
+        return None, _without_other_samples(chunks, source, own)
+    if source.sample and not source.chosen_samples:
         return None, chunks
     rest, head = iter(chunks), []
     for chunk in rest:
         head.append(chunk)
-        if not chunk.text.isspace() and chunk.text:
+        if chunk.text and not chunk.text.isspace():
             break
-    names, chunks = _first_names(head[-1]) if head else [], chain(head, rest)
-    if not names:
-        return None, chunks
-    if options.rename:
-        return None, _without_other_samples(chunks, source, *options.rename)
-    for separator in [options.split] if options.split else SEPARATORS:
-        if all(separator in name[1:] for name in names):
-            prefix = _prefix_pattern(samples, separator)
-            found = {match[0] for match in map(re.compile(prefix).match, names) if match}
+    names = _first_names(head[-1]) if head else []
+    n_titles = _count_titles(names) if names and head[-1].layout.guessed else 0
+    if names and (separator := _separator(names[n_titles:], head[-1], options.split, samples)):
+        for title in names[:n_titles]:
+            note(f"{source.origin}: took the row of {title!r} for a title: it is no contig")
+        top = head.pop()
+        if n_titles:
+            top = top._replace(text=re.sub(r"(?m)^.*\S.*", "", top.text, count=n_titles))
+        prefix = _prefix_pattern(samples, separator)
+        return separator, chain.from_iterable(
+            _split(c, prefix, separator) for c in chain([top], rest)
+        )
+    if names and source.role == "truth" and _POOLED.match(names[-1]):
+        return None, _unless_pooled(chain(head, rest), source)
+    if names and source.role == "run" and options.split and not head[-1].layout.sample:
+        note(f"{source.origin} is not split: its contigs have no {options.split!r}")
+    return None, chain(head, rest)
+
+
+def _separator(
+    names: Sequence[str], top: Chunk, asked: str | None, samples: Collection[str]
+) -> str | None:
+    """Tell from a file's first names what follows their sample."""
+    for separator in [asked] if asked else SEPARATORS:
+        if 2 * sum(separator in name[1:] for name in names) > len(names):
             # A sample that the file itself names stands, unless its contigs look pooled.
-            is_asked = options.split and (not head[-1].layout.sample or _POOLED.match(names[-1]))
-            if is_asked or _are_samples(found, samples):
-                return separator, chain.from_iterable(_split(c, prefix, separator) for c in chunks)
-    if source.role == "truth" and _POOLED.match(names[-1]):
-        return None, _unless_pooled(chunks, source)
-    return None, chunks
+            if asked and (not top.layout.sample or _POOLED.match(names[-1])):
+                return separator
+            prefix = re.compile(_prefix_pattern(samples, separator))
+            if _are_samples({found[0] for found in map(prefix.match, names) if found}, samples):
+                return separator
+    return None
+
+
+def _count_titles(names: Sequence[str]) -> int:
+    """Above names with numbers, up to two without are an unknown header."""
+    return next((n for n, name in enumerate(names[:3]) if re.search(r"\d", name)), 0)
 
 
 def column(chunk: Chunk, field: str, start: str = r"[^\t\n]*") -> list[str]:
@@ -106,26 +131,26 @@ def _split(chunk: Chunk, prefix: str, separator: str) -> Iterator[Chunk]:
                 chunk.layout._replace(sample=sample, first_rows=()), chunk.path, text, lines
             )
         elif strays := [n for n in own if rows[n].strip()]:
-            cause = f"the contig has no sample before a {separator!r}, unlike those above it"
+            cause = f"the contig has no sample before a {separator!r}, unlike the others"
             fix = f"Correct the row, or add --split {NO_SPLIT} to read the file as one sample."
             raise InputError(chunk.path, chunk.lines[strays[0]], cause, fix)
 
 
 def _without_other_samples(
-    chunks: Iterable[Chunk], source: Source, pattern: str, replacement: str
+    chunks: Iterable[Chunk], source: Source, own: re.Match[str]
 ) -> Iterator[Chunk]:
     """Where --rename takes off one sample's prefix, such as S1C, leave out the rows of S2C."""
-    own = re.fullmatch(rf"\^(\w*?)(\d+)({'|'.join(SEPARATORS)})", pattern)
+    prefix, letters, separator = own.groups()
     n_left_out = 0
     for chunk in chunks:
-        if own and not replacement and "contig" in chunk.layout.fields:
+        if "contig" in chunk.layout.fields:
             before = _oriented(chunk).layout.fields.index("contig")
-            others = rf"(?m)^(?:[^\t\n]*\t){{{before}}}(?!{pattern[1:]}){own[1]}\d+{own[3]}.*"
+            others = rf"(?m)^(?:[^\t\n]*\t){{{before}}}(?!{prefix}){letters}\d+{separator}.*"
             text, n = re.subn(others, "", chunk.text)
             chunk, n_left_out = chunk._replace(text=text), n_left_out + n
         yield chunk
     if n_left_out:
-        note(f"{source.origin}: left out {n_left_out:,} rows of samples other than {pattern[1:]!r}")
+        note(f"{source.origin}: left out {n_left_out:,} rows of samples other than {prefix!r}")
 
 
 def _unless_pooled(chunks: Iterable[Chunk], source: Source) -> Iterator[Chunk]:
