@@ -50,7 +50,7 @@ class Box(NamedTuple):
 def scatter_layout(view: ReportView, table: Table) -> Record:
     """Give the parameters of ``charts.scatter``. The table has entry, x and y, then any errors."""
     _, x, y, *others = table.columns
-    errors = [name for name in others if name != "proven"] or [None, None]
+    errors = [name for name in others if name != "proven"] or ["", ""]
     rows = table.records()
     x_domain, y_domain = _domain(rows, x, errors[0]), _domain(rows, y, errors[1])
     names = [row["entry"] for row in rows]
@@ -119,9 +119,9 @@ def _width(character: str) -> float:
     return 3.7 if character in "fijlrtI.,:-()[]/ " else 7.9 if character.isupper() else 6.2
 
 
-def _domain(rows: list[Record], field: str, error: str | None) -> list[float]:
+def _domain(rows: list[Record], field: str, error: str) -> list[float]:
     """Frame the points and their error bars, with room for a name above the highest."""
-    ends = [row[field] + side * (row.get(error or "") or 0) for row in rows for side in (-1, 1)]
+    ends = [row[field] + side * (row.get(error) or 0) for row in rows for side in (-1, 1)]
     low, high = min(ends), max(ends)
     if field in COSTS:
         return [low / 1.7, high * 1.7]

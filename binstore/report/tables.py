@@ -1,6 +1,6 @@
 """The rows behind a table or chart, with the query that gives them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import compress
@@ -14,7 +14,7 @@ _EXACT_IN_JSON = 2**53
 
 @dataclass(frozen=True)
 class Table:
-    columns: dict[str, Sequence[Any]]
+    columns: Mapping[str, Sequence[Any]]
     sql: str
     note: str = ""
     """Says what was left out."""

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from binstore.display.summary import first_shown
 from binstore.metrics.catalog import METRICS, Metric
 from binstore.metrics.kinds import KINDS, Kind, ranked_as
 from binstore.ranking.leaderboard import leaderboard, overall_leaderboard
-from binstore.ranking.selection import Selection
+from binstore.ranking.selection import Selection, first_shown
 from binstore.report.run_styles import RunStyle, run_styles
 from binstore.report.theme import FEW_RUNS, MAX_RUN_ROWS
 from binstore.store import Record, Session

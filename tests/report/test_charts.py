@@ -1,5 +1,6 @@
 """Charts on their own: as Altair objects, and as files."""
 
+import json
 import random
 from itertools import combinations
 from xml.etree import ElementTree
@@ -8,13 +9,12 @@ import altair
 import pytest
 
 from binstore import BinstoreError
-from binstore.report.charts import labels
+from binstore.report import labels
+from binstore.report.contents import LISTINGS, OVERALL_SECTIONS, SECTIONS
+from binstore.report.drawings import draw, specification
 from binstore.report.standalone import CHARTS
 from tests.support import pages
 from tests.support.basics import records
-
-ELSEWHERE = {"estimated": "a-real-one", "agreement": "plasmids", "parameters": pages.DATASET}
-DEMO_ONLY = {"completeness-by-coverage", "completeness-by-group", "histogram", "time", "memory"}
 
 
 @pytest.fixture(scope="module")
@@ -26,30 +26,36 @@ def svg_texts(path):
     return [element.text for element in ElementTree.parse(path).iter() if element.text]
 
 
-@pytest.mark.parametrize("name", CHARTS)
-def test_every_chart_is_a_valid_altair_chart_with_its_data(name, awkward, demo):
-    dataset = {"genome": pages.DATASET, "plasmid": "plasmids", "taxon": "taxa"}[
-        CHARTS[name].kinds[0]
-    ]
-    if name in DEMO_ONLY:
-        chart = pages.refined(demo).chart(name, dataset="demo-gut")
-    else:
-        chart = awkward.chart(name, dataset=ELSEWHERE.get(name, dataset))
-    assert isinstance(chart, altair.TopLevelMixin)
-    assert chart.to_dict(validate=False)["datasets"]["rows"]
+def test_every_chart_is_valid_vega_lite():
+    figures = [f for section in [*SECTIONS, *OVERALL_SECTIONS] for f in section.figures]
+    drawings = {f.chart.function: f.chart for f in [*figures, *LISTINGS] if f.chart}
+    assert len(drawings) > 20
+    for drawing in drawings.values():
+        altair.LayerChart.validate(json.loads(specification(drawing.ranked_by("recovery_bp"))))
+
+
+def test_a_chart_is_built_once_and_takes_nothing_from_the_users_theme(tmp_path, monkeypatch):
+    drawing, built = draw("taxa.assignments"), specification.__wrapped__
+    usual = specification(drawing)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with altair.theme.enable("dark"):
+        assert built(drawing) == usual
+    monkeypatch.delattr("binstore.report.charts.taxa.assignments")
+    assert built(drawing) == usual
 
 
 def test_a_chart_holds_the_numbers_of_the_views_and_can_be_changed(awkward):
-    chart = awkward.chart("ari-binned", dataset=pages.DATASET, scoring="long")
+    chart = awkward.chart("ari-binned", dataset="assemblies")
     spec = chart.properties(title="Mine", width=300).to_dict()
-    expected = "SELECT run, binned_bp, ari_bp FROM leaderboard WHERE scoring = 'long'"
+    expected = "SELECT entry, binned_bp, ari_bp FROM leaderboard WHERE dataset = 'assemblies'"
     assert spec["datasets"]["rows"] == records(awkward, expected)
     assert (spec["title"], spec["width"]) == ("Mine", 300)
 
 
 def test_a_chart_of_one_run_or_rank_shows_the_chosen_one(awkward):
-    cells = awkward.chart("contingency", run=pages.FIELD, sample="s1").datasets["rows"]
-    assert {(cell["run"], cell["sample"]) for cell in cells} == {(pages.FIELD, "s1")}
+    cells = awkward.chart("contingency", dataset=pages.DATASET, run=pages.FIELD, sample="s1")
+    cells = cells.datasets["rows"]
+    assert {(cell["entry"], cell["sample"]) for cell in cells} == {(pages.FIELD, "s1")}
     assert sum(cell["shared_bp"] for cell in cells) == 15_500
     for rank, taxon in [(None, "Escherichia coli"), ("genus", "Escherichia")]:
         assert awkward.chart("taxa-map", rank=rank).datasets["rows"][0]["taxon"] == taxon
@@ -60,17 +66,21 @@ def test_charts_are_written_as_svg_png_and_pdf_and_replace_only_charts(
 ):
     for name, start in [("c.svg", b"<svg"), ("c.PNG", b"\x89PNG"), ("c.pdf", b"%PDF")]:
         for _ in range(2):
-            cli("chart", "recovered", "--db", awkward.path, "-o", name)
+            cli("chart", "recovered", "--db", awkward.path, "--dataset", pages.DATASET, "-o", name)
         assert (tmp_path / name).read_bytes().startswith(start)
     assert {pages.SCRIPT, pages.FIELD, pages.FORMULA} <= {*svg_texts("c.svg")}
     mine = write("mine.svg", "<svg/>")
-    cli("chart", "recovered", "--db", awkward.path, "-o", mine, status=1)
+    cli(
+        "chart", "recovered", "--db", awkward.path, "--dataset", pages.DATASET, "-o", mine, status=1
+    )
     assert mine.read_text() == "<svg/>"
 
 
 def test_an_exported_chart_marks_what_is_unproven(awkward):
     totals = [
-        text for text in svg_texts(awkward.save_chart("errors-by-run", "c.svg")) if "≤" in text
+        text
+        for text in svg_texts(awkward.save_chart("errors-by-run", "c.svg", dataset="plasmids"))
+        if "≤" in text
     ]
     assert len(totals) == 1
 
@@ -83,7 +93,7 @@ def test_an_exported_chart_marks_what_is_unproven(awkward):
         ("histogram", {"dataset": "plasmids"}, "no data for the chart"),
         ("recovered", {"dataset": "plasmids"}, "no data for the chart"),
         ("recovered", {"sample": "s1"}, "does not show one sample"),
-        ("bins", {"run": "nobody"}, "unknown run"),
+        ("bins", {"dataset": "assemblies", "run": "nobody"}, "unknown run"),
     ],
 )
 def test_a_chart_that_cannot_be_drawn_says_why(awkward, name, choice, message):
@@ -96,12 +106,20 @@ def test_the_command_lists_the_charts_without_a_database(cli):
     assert listed == [*CHARTS]
 
 
-def test_names_beside_points_never_overlap():
+def test_no_name_covers_another_or_stands_nearer_to_another_point_without_a_line():
     rng = random.Random(1)
-    points = [
-        ("n" * rng.randint(1, 30), rng.uniform(0, 300), rng.uniform(0, 200)) for _ in range(40)
+    names = ["n" * rng.randint(1, 30) for _ in range(40)]
+    points = [(rng.uniform(0, 300), rng.uniform(0, 200)) for _ in names]
+    points[1] = (points[0][0] + 1, points[0][1] + 1)
+    spots = labels.place(names, points, (300, 200))
+    placed = [
+        (labels.box(name, point, spot.dx, spot.dy), point, spot)
+        for name, point, spot in zip(names, points, spots, strict=True)
+        if spot
     ]
-    spots = labels.place(points, 300, 200, labels.SIDES + labels.CORNERS)
-    boxes = [labels.box(*point, spot) for point, spot in zip(points, spots, strict=True) if spot]
-    assert 10 < len(boxes) < 40
-    assert not any(a.meets(b) for a, b in combinations(boxes, 2))
+    assert 10 < len(placed) < 40
+    assert not any(a.meets(b) for (a, *_), (b, *_) in combinations(placed, 2))
+    for box, point, spot in placed:
+        if point in points[:2]:
+            assert spot.has_leader
+        assert spot.has_leader or min(points, key=box.distance) == point

@@ -21,7 +21,7 @@ def awkward(tmp_path_factory):
 
 @cache
 def _awkward(home):
-    """Labels that look like code, gaps, unproven scores, taxa, and a dataset without a truth."""
+    """Labels that look like code, gaps, unproven scores, taxa, assemblies, and no truth."""
 
     def write(name, text):
         path = home / SECRET / name
@@ -47,11 +47,14 @@ def _awkward(home):
     runs = {"one": write("one.tsv", RUN), "two": write("two.tsv", RUN.replace("c3\ty", "c3\tx"))}
     write("checkm/one.tsv", checkm)
     db.ingest("a-real-one", runs, quality=home / SECRET / "checkm/{run}.tsv")
+    db.ingest("unranked", {f"only-{label}": path for label, path in runs.items()})
+    for assembly, run in (("k21", runs["one"]), ("k55", runs["two"])):
+        db.ingest("assemblies", {"same": run}, truth=write("truth.tsv", TRUTH), assembly=assembly)
     db.score("long", dataset=DATASET, min_length=1500)
-    db.compare()
+    db.compare(scoring="default")
     with db.write() as session:
-        session.run("UPDATE _store.score SET proven = false WHERE dissimilarity > 0")
-        session.run("UPDATE _store.comparison SET proven = false WHERE dissimilarity > 0")
+        for stored in ("score", "comparison", "ranking"):
+            session.run(f"UPDATE _store.{stored} SET proven = false WHERE dissimilarity > 0")
     return db
 
 
@@ -85,9 +88,31 @@ def _add_plasmids(db, write):
         bins(f"{sample}/rough", "14", "26", "5" if sample == "i1" else "")
     db.ingest("plasmids", folder / "{sample}/{run}.tsv", truth=folder / "{sample}/truth.tsv")
 
+    sheet = [
+        *((sample, "exact", folder / sample / "exact.tsv", "") for sample in ("i1", "i2")),
+        ("i1", "rough", "", "failed"),
+        ("i2", "rough", folder / "i2/rough.tsv", ""),
+        ("i1", "hollow", bins("hollow"), ""),
+    ]
+    sheet = write("gaps.tsv", table("sample run path status", sheet))
+    db.ingest("with-gaps", sheet=sheet, truth=folder / "{sample}/truth.tsv")
+
+
+def awkward_page(tmp_path_factory):
+    return _page(awkward(tmp_path_factory))
+
+
+@cache
+def _page(db):
+    return db.report(db.path.with_name("page.html"), title=SCRIPT)
+
 
 @cache
 def refined(demo):
     db = binstore.connect(shutil.copy(demo.path, demo.path.with_name("refined.duckdb")))
     db.refine("demo-gut", "tetrabin", sample="gut-1")
     return db
+
+
+def refined_page(demo):
+    return _page(refined(demo))

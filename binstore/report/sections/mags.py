@@ -2,7 +2,7 @@
 
 from binstore.report.caveats import by_estimates, first_rows
 from binstore.report.drawings import draw
-from binstore.report.figures import Figure, Listing
+from binstore.report.figures import Figure, Listing, Subject
 from binstore.report.sources import Query
 from binstore.report.views import ReportView
 
@@ -186,6 +186,7 @@ PROVENANCE = [
 
 _MAGS = Query("mag-details")
 _ABOUT = ("estimated_quality", "estimated_completeness", "estimated_contamination", "species")
+_BESIDE: dict[Subject, str] = {"run": "sample", "sample": "entry"}
 
 LISTINGS = [
     Listing(
@@ -196,5 +197,5 @@ LISTINGS = [
         sort="-estimated_completeness",
         applies=_has_room_for_mags,
     )
-    for subject, other in (("run", "sample"), ("sample", "entry"))
+    for subject, other in _BESIDE.items()
 ]
