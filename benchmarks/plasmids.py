@@ -12,6 +12,9 @@ from binstore.demo.plasmids import TOOLS, write_benchmark, write_bins
 from binstore.ranking.refresh import ScoredStore
 from binstore.store.session import literal
 
+PEER_LIMIT_SECONDS = 10
+"""PlasEval is timed only on the pairs that it finishes in this time, and binstore on all."""
+
 
 def measure(bench: Bench) -> Iterator[Row]:
     if bench.data:
@@ -28,15 +31,15 @@ def _study(bench: Bench, data: Path) -> Row:
     row = Row("Ingest and compare the PlasEval study's 54 isolates", ours, note=_proofs(bench))
     if not bench.plaseval:
         return row
-    limit, result = 120 if bench.full else 10, bench.work / "plaseval.json"
+    result = bench.work / "plaseval.json"
     peer = Path(__file__).with_name("plaseval_peer.py")
-    theirs = timed([bench.peer_python, peer, bench.plaseval, data, limit, result])
+    theirs = timed([bench.peer_python, peer, bench.plaseval, data, PEER_LIMIT_SECONDS, result])
     finished = json.loads(result.read_text())
     return row._replace(
         peer="PlasEval",
         theirs=theirs._replace(seconds=sum(finished)),
         note=f"{row.note} PlasEval's time is for the {len(finished)} that it finishes "
-        f"within {limit} s each, called in one process.",
+        f"within {PEER_LIMIT_SECONDS} s each, called in one process.",
     )
 
 

@@ -68,9 +68,9 @@ def measure_all(
             yield _measure(pair, alpha, budget)
             continue
         if seconds_left > 0:
-            start = time.monotonic()
+            start = time.thread_time()
             measured = _measure(pair, alpha, min(budget, _BUDGET_ALONE))
-            seconds_left -= time.monotonic() - start
+            seconds_left -= time.thread_time() - start
             if budget <= _BUDGET_ALONE or measured.comparison["proven"]:
                 yield measured
                 continue
