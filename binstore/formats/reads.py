@@ -8,10 +8,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
 from pathlib import Path
+from typing import Literal
 
 from binstore.errors import InputError
 from binstore.formats.graphs import first_lines
 from binstore.formats.text import MAX_SEQUENCE_LINE, Block, blocks
+
+Content = Literal["FASTA", "FASTQ", "empty", "other"]
 
 _FASTA_RECORD = re.compile(r">(.*)\n([^>]*)")
 _FASTQ_RECORD = re.compile(r"@(.*)\n(.*)\n\+.*\n(.*)\n")
@@ -38,13 +41,14 @@ class Batch:
         return self.first_line + self.text.count("\n", 0, record.start())
 
 
-def format_of(path: Path) -> str | None:
-    """Return FASTA or FASTQ, or None if the file holds something else."""
-    return {">": "FASTA", "@": "FASTQ"}.get("".join(first_lines(path)[:1])[:1])
+def format_of(path: Path) -> Content:
+    """Tell what a file holds by its first character."""
+    formats: dict[str, Content] = {">": "FASTA", "@": "FASTQ", "": "empty"}
+    return formats.get("".join(first_lines(path)[:1])[:1], "other")
 
 
 def read_batches(path: Path) -> Iterator[Batch]:
-    """Yield the reads of a file that is FASTA or FASTQ."""
+    """Yield the reads of a file that is FASTA, FASTQ or empty."""
     content = blocks(path, MAX_SEQUENCE_LINE)
     for text, lines in content:
         if rest := _PREAMBLE.sub("", text, count=1):

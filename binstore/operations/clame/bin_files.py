@@ -23,7 +23,7 @@ FASTQ_ENDINGS = (".fastq", "_R1.fastq", "_R2.fastq")
 def check_folder(folder: Path, option: str, paths: Sequence[Path]) -> None:
     """Refuse, before the long work, to write what cannot or should not be written."""
     for path in paths:
-        if not (found := format_of(path)):
+        if (found := format_of(path)) == "other":
             fix = f"Leave out {option}, or give the reads themselves."
             raise InputError(path, None, "a graph has no sequences to write", fix)
         if option == "--fastq" and found == "FASTA":

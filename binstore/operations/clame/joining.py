@@ -13,7 +13,6 @@ import numpy as np
 
 from binstore.metrics.mad import Floats
 from binstore.operations.overlaps.arrays import (
-    Counts,
     Ids,
     Integers,
     changes,
@@ -21,8 +20,8 @@ from binstore.operations.overlaps.arrays import (
     marks,
     slices,
 )
-from binstore.operations.overlaps.bases import Bases
-from binstore.operations.overlaps.edges import edge_keys, ends_of
+from binstore.operations.overlaps.bases import Bases, Tallies
+from binstore.operations.overlaps.edges import distinct, edge_keys, ends_of
 from binstore.operations.overlaps.graph import Graph
 
 UNBINNED = -1
@@ -50,7 +49,7 @@ class Groups:
     n_reads: Floats
     n_fragments: Floats  # Two mates count once, since they are not drawn independently.
     depth_sums: Floats
-    tetranucleotides: Counts | None
+    tetranucleotides: Tallies | None
 
     @property
     def depths(self) -> Floats:
@@ -120,7 +119,7 @@ def join_pieces(
 
 
 def _describe(
-    parts: Ids, n_pieces: int, depths: Floats, mates: Ids, words: Counts | None
+    parts: Ids, n_pieces: int, depths: Floats, mates: Ids, words: Tallies | None
 ) -> Groups:
     n_reads = np.bincount(parts)[:n_pieces].astype(float)
     n_paired = np.bincount(parts[mates].ravel(), minlength=n_pieces)[:n_pieces]
@@ -143,7 +142,7 @@ def _grow(pieces: Groups, labels: Ids, candidates: Callable[[Ids, Groups], Pairs
     """
     while True:
         groups = pieces.merged(labels)
-        some, others = ends_of(np.unique(edge_keys(*candidates(labels, groups))))
+        some, others = ends_of(distinct([edge_keys(*candidates(labels, groups))]))
         depth = groups.depth_mismatch(some, others)
         some, others, depth = some[depth <= 1], others[depth <= 1], depth[depth <= 1]
         composition = groups.composition_mismatch(some, others)

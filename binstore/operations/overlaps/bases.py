@@ -19,6 +19,7 @@ from binstore.operations.overlaps.arrays import (
 from binstore.operations.overlaps.workspace import Workspace
 
 Bytes = NDArray[np.uint8]
+Tallies = NDArray[np.float32]  # Counts that need not be exact, in half the memory.
 
 UNKNOWN = 4  # A, C, G and T are 0 to 3, in either case.
 CODES = bytes(b"ACGT".find(bytes([byte]).upper()) % (UNKNOWN + 1) for byte in range(256))
@@ -65,7 +66,7 @@ class Bases:
         stretches = self.stretches._replace(reads=numbers[self.stretches.reads])
         return replace(self, stretches=stretches.take(np.argsort(stretches.reads)))
 
-    def tetranucleotides(self, groups: Integers, n_groups: int, work: Workspace) -> Counts:
+    def tetranucleotides(self, groups: Integers, n_groups: int, work: Workspace) -> Tallies:
         """Count the words of four bases, on both strands, in the first n_groups groups of reads."""
 
         def cells(part: slice) -> Counts:
@@ -78,7 +79,7 @@ class Bases:
         counts = np.zeros(n_groups * 256, np.int64)
         for batch in work.ahead(cells, slices_by_weight(self.stretches.lengths, BATCH_BP)):
             np.add.at(counts, batch, 1)
-        one_strand = counts.reshape(-1, 256)
+        one_strand = counts.reshape(-1, 256).astype(np.float32)
         return one_strand + one_strand[:, REVERSE_COMPLEMENT]
 
 

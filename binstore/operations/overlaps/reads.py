@@ -75,13 +75,14 @@ def read_graph(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> ReadG
     if not 1 <= overlap_bp <= MAX_OVERLAP_BP:
         cause = f"the overlap {overlap_bp} is not from 1 to {MAX_OVERLAP_BP:,} bases"
         raise BinstoreError(cause, f"For short reads, {DEFAULT_OVERLAP_BP} is usual.")
+    formats = [*map(format_of, paths)]
     for n, path in enumerate(paths):
-        if not format_of(path) and len(paths) > 1:
+        if formats[n] == "other" and len(paths) > 1:
             fix = "Give several files of reads, or one graph."
             raise InputError(path, None, "the file has no FASTA or FASTQ record", fix)
         if any(map(path.samefile, paths[:n])):
             raise InputError(path, None, "the file is given twice", "Give each file once.")
-    if format_of(paths[0]):
+    if {"FASTA", "FASTQ"} & {*formats}:
         return _overlapped(paths, overlap_bp, work)
     return _ready(paths[0], overlap_bp, work)
 

@@ -107,6 +107,11 @@ def test_reads_that_share_a_name_without_being_mates_are_refused(files, message,
         read_headers(write, files)
 
 
+def test_an_empty_file_among_others_adds_nothing(write):
+    files = write("unpaired.fq", ""), write("r.fa", ">a\nAC\n>a\nAC\n")
+    assert read(*files, overlap_bp=2)[2] == [("a/1", "a/2")]
+
+
 def test_a_file_given_twice_or_a_graph_among_reads_is_refused(write):
     reads = write("r.fa", ">a\nACGT\n")
     with pytest.raises(BinstoreError, match="given twice"):
