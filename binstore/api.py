@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -12,6 +12,7 @@ from binstore.display.diffs import failures
 from binstore.ingest.alignments import truth
 from binstore.ingest.run import ingest
 from binstore.operations.archive import dump, restore
+from binstore.operations.clame.run import clame
 from binstore.operations.compare import compare
 from binstore.operations.constraints import constraints
 from binstore.operations.diff import PARTS, diff
@@ -27,9 +28,6 @@ from binstore.ranking.selection import Selection, listed
 from binstore.report.run import report
 from binstore.report.standalone import chart, save_chart
 from binstore.sql.query import ask, explained
-
-if TYPE_CHECKING:
-    from binstore.operations.clame.run import Binned
 
 
 class DiffFrames(NamedTuple):
@@ -53,6 +51,7 @@ class Database(ScoredStore):
     compare = compare
     evaluator = evaluator
     refine = refine
+    clame = clame
     truth = truth
     remove = remove
     demo = demo
@@ -64,12 +63,6 @@ class Database(ScoredStore):
     merge = merge
     dump = dump
     restore = restore
-
-    def clame(self, dataset: str, run: str, reads: str | PathLike[str], **options: Any) -> "Binned":
-        """Bin reads and store the run. The options are those of ``binstore clame``."""
-        from binstore.operations.clame.run import clame  # Only this method needs scipy.
-
-        return clame(self, dataset, run, reads, **options)
 
     def sql(
         self,
