@@ -106,7 +106,7 @@ def test_the_same_bins_keep_all_and_other_bins_say_what_they_lose(small, write, 
     header, *lines = RUN.splitlines(keepends=True)
     packed = write("one.tsv.gz", gzip.compress("".join([header, *lines[::-1]]).encode()))
     caplog.clear()
-    done = small.ingest("d", {"one": packed}, truth=write("truth.tsv", TRUTH + "\n"))
+    done = small.ingest("d", packed, truth=write("truth.tsv", TRUTH + "\n"))
     assert [(change.action, change.reason) for change in done.plan] == [
         ("keep", "the same bins")
     ] * 2

@@ -32,6 +32,8 @@ class Change(NamedTuple):
     source: Source
     new: PendingBinning | None = None
     old: StoredBinning | None = None
+    refusal: BinstoreError | None = None
+    """The command does not name what this replaces, so it may only bring the same bins."""
 
     @property
     def place(self) -> Place:
@@ -70,9 +72,10 @@ def plan(
         action: Action = "replace" if old else "add"
         reason = _why_replaced(old, new) if old else "new"
         ids = new.binning_id, sample_ids[place]
-        changes.append(Change(action, reason, source.role, run, *place, *ids, source, new, old))
+        change = Change(action, reason, source.role, run, *place, *ids, source, new, old)
+        changes.append(change._replace(refusal=_unintended_replacement(change)))
     changes = [*_without_clashes(changes, errors)]
-    errors += [*filter(None, map(_unintended_replacement, changes)), *_truth_apart(changes, stored)]
+    errors += _truth_apart(changes, stored)
     return [*changes, *_no_longer_held(changes, stored)]
 
 

@@ -42,4 +42,6 @@ def apply(
             join_pieces(session, {c.sample_id for c in arriving if c.source.has_memberships})
         for outcome in replace_predecessors(session, own, with_new_details, before_replacing):
             outcomes[outcome.new] = outcome
+            is_moved = outcome.action == "keep" and outcome.old and outcome.old.source_sha256
+            errors += [outcome.refusal] if outcome.refusal and not is_moved else []
     return [outcomes.get(change.new, change) for change in changes]
