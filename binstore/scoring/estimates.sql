@@ -15,7 +15,7 @@ judged_run AS (
     WHERE kind = 'genome' AND role = 'run' AND NOT failed AND (
         list_contains(programs, estimator) OR (takes_other AND list_contains(programs, 'other'))
         -- A run without a bin has nothing to report on.
-        OR (programs IS NULL AND binning_id NOT IN (SELECT DISTINCT binning_id FROM _store.bin))
+        OR (has_memberships AND binning_id NOT IN (SELECT DISTINCT binning_id FROM _store.bin))
     )
 ),
 

@@ -285,3 +285,11 @@ def test_estimates_of_unknown_origin_stand_in_and_other_programs_do_not(db, writ
     db.ingest("d", quality="{run}.tsv")
     assert rows(db, "SELECT run, high_quality_mags FROM scores") == [("a", 1), ("b", 1)]
     assert "judged by CheckM2 and other estimates, so 'c' have gaps" in caplog.text
+
+
+def test_a_program_that_failed_on_every_bin_leaves_a_gap(db, write):
+    write("a.tsv", checkm2(("x", 91, 1)))
+    write("it's #2 [b].tsv", checkm2(("x", "NA", "NA")))
+    db.ingest("d", quality="{run}.tsv")
+    db.ingest("d", quality=write("a/gtdbtk.tsv", gtdbtk(x="Dorea longa")))
+    assert rows(db, "SELECT run, high_quality_species FROM scores") == [("a", 1)]

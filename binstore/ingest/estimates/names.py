@@ -44,9 +44,8 @@ def run_in_path(path: Path, sample: str | None, runs: Collection[str]) -> str:
         # A run may well be called final_bins, or all.
         named = [
             run
-            for run in runs
-            if run in text and not _GENERIC_ENDS.sub("", re.sub(_as_word(run), "", text, count=1))
-            if is_word(run, text)
+            for run in names_in(text, runs)
+            if not _GENERIC_ENDS.sub("", re.sub(_as_word(run), "", text, count=1))
         ]
         if name := max(named, key=len, default=_GENERIC_ENDS.sub("", text)):
             return name
@@ -57,8 +56,15 @@ def _as_word(name: str) -> str:
     return rf"(?<![^\W_]){re.escape(name)}(?![^\W_])"
 
 
-def is_word(name: str, text: str) -> bool:
-    return bool(re.search(_as_word(name), text))
+def names_in(text: str, names: Collection[str]) -> list[str]:
+    """List the names that stand in a text as whole words.
+
+    >>> names_in("vamb_k3.tsv", {"vamb", "vamb_k", "vamb_k3"})
+    ['vamb', 'vamb_k3']
+    """
+    gaps = [found.start() for found in re.finditer(r"[\W_]", text)]
+    starts, ends = [0, *(gap + 1 for gap in gaps)], [*gaps, len(text)]
+    return [text[start:end] for start in starts for end in ends if text[start:end] in names]
 
 
 def any_word(names: Iterable[str], also: str = "") -> str:

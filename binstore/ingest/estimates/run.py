@@ -1,8 +1,7 @@
 """Attaching reports to their runs, and adding the runs that are known by reports alone."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from binstore.errors import BinstoreError, InputError, gathering
@@ -22,13 +21,13 @@ from binstore.ingest.estimates.replacement import (
     note_lost_reports,
     restore_reports,
 )
-from binstore.ingest.estimates.rows import ReadFile, read_rows
+from binstore.ingest.estimates.rows import read_rows
+from binstore.ingest.estimates.store import Stored, store_reports
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.plan.changes import Change
 from binstore.ingest.sources import Source
-from binstore.log import note, progress
+from binstore.log import progress
 from binstore.store import Session
-from binstore.store.removal import delete_binnings, delete_emptied
 
 
 class Reports(NamedTuple):
@@ -65,11 +64,13 @@ def attach_estimates(
         added = _add_runs(session, scope, reports, done.kind, runs, files, owners)
         stored = {run[1:4]: run for run in (stored_runs(session, scope) if added else runs)}
         owned = {owner: stored[owner.names] for owner in owners}
-        renewed = _store(session, scope, [file.path for file in files], read, owned, errors)
-        changed += renewed
+        outcome = store_reports(session, scope, [file.path for file in files], read, owned, errors)
+        changed += outcome.renewed
         attached = [Attachment("quality", files[o.file].path, run) for o, run in owned.items()]
-        done = _with_counts(session, replace(done, attached=attached), added, renewed)
-        note_uncounted(session, scope.dataset, [change.binning_id for change in added], renewed)
+        done = _with_counts(session, replace(done, attached=attached), added, outcome)
+        note_uncounted(
+            session, scope.dataset, [change.binning_id for change in added], outcome.renewed
+        )
     note_lost_reports(session)
     errors += check_reports(session, changed, dataset=scope.dataset)
     return done
@@ -122,7 +123,7 @@ def _add_runs(
 
 
 def _with_counts(
-    session: Session, done: Ingested, added: Sequence[Change], renewed: Collection[int]
+    session: Session, done: Ingested, added: Sequence[Change], outcome: Stored
 ) -> Ingested:
     """Count the runs without memberships as added, replaced or unchanged, as their reports are."""
     earlier = {each.to.binning_id for each in done.attached} - {c.binning_id for c in added}
@@ -130,51 +131,7 @@ def _with_counts(
     return replace(
         done,
         added=done.added + len(added),
-        replaced=done.replaced + len(earlier.intersection(renewed)),
-        unchanged=done.unchanged + len(earlier.difference(renewed)),
+        replaced=done.replaced + len(earlier.intersection(outcome.replaced)),
+        unchanged=done.unchanged + len(earlier.difference(outcome.renewed)),
         plan=[*done.plan, *added],
     )
-
-
-def _store(
-    session: Session,
-    scope: Scope,
-    paths: Sequence[Path],
-    read: Mapping[int, ReadFile],
-    owned: Mapping[Owner, StoredRun],
-    errors: list[BinstoreError],
-) -> list[int]:
-    """Store the reports that are new or changed, and return the keys of their runs."""
-    folder = Path.cwd()
-    session.stage(
-        "report_owner",
-        """file INTEGER, part INTEGER, binning_id INTEGER, is_labelled BOOLEAN, programs VARCHAR[],
-        source_path VARCHAR, source_sha256 VARCHAR""",
-        [
-            {
-                "file": owner.file,
-                "part": owner.part,
-                "binning_id": run.binning_id,
-                "is_labelled": owner.is_labelled,
-                "programs": read[owner.file].programs,
-                "source_path": str(folder / paths[owner.file]),
-                "source_sha256": read[owner.file].sha256,
-            }
-            for owner, run in owned.items()
-        ],
-    )
-    refusals = session.script(__package__, "arriving.sql").fetchall()
-    errors += [InputError(paths[number], None, cause, fix) for number, cause, fix in refusals]
-    if refusals:
-        return []
-    is_whole = not (scope.samples or scope.assembly)
-    for (remark,) in session.script(__package__, "store.sql", is_whole=is_whole).fetchall():
-        note(remark)
-    # A run that was known only by a report leaves with it.
-    unreported = """SELECT binning_id FROM _store.binning
-        SEMI JOIN leaving_report USING (binning_id)
-        ANTI JOIN _store.bin_report USING (binning_id) WHERE NOT has_memberships"""
-    if gone := session.column(unreported):
-        delete_binnings(session, gone)
-        delete_emptied(session)
-    return session.column("SELECT DISTINCT binning_id FROM arriving_report")

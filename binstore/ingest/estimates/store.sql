@@ -40,6 +40,13 @@ ANTI JOIN arriving_report AS new ON (new.binning_id, new.program) = (old.binning
 CREATE OR REPLACE TEMP TABLE leaving_report AS
 SELECT binning_id, program FROM dropped_report
 UNION
+-- What the same file held before, and the estimates of a format that recorded no file.
+SELECT binning_id, old.program
+FROM _store.bin_report AS old
+JOIN arriving_report AS new USING (binning_id)
+WHERE (old.source_path = new.source_path AND old.program NOT IN (new.program, 'gtdbtk') AND old.source_sha256 != new.source_sha256)
+    OR (old.source_path IS NULL AND new.program IN ('checkm2', 'checkm'))
+UNION
 SELECT binning_id, program FROM outdated_report
 UNION
 -- GTDB-Tk writes a file for each domain, and each of them replaces only its own part.
