@@ -70,9 +70,7 @@ def _spool(
         for number, path in enumerate(paths):
             with gathering(errors):
                 if (report := read_report(path)) is None:
-                    note(
-                        f"{path} is empty, so it is no report. For a run without a bin, give the header."
-                    )
+                    note(f"{path} is empty: no report. For a run without bins, give a header.")
                     continue
                 layout, rows = report.layout, report.text.encode()
                 if layout not in piles:
