@@ -127,33 +127,28 @@ def dissimilarity(
     >>> result.errors[1]
     Error(kind='split', bin_a='p', bin_b='t2', contigs=('y',), cost=0.1)
     """
-    if not 0 <= alpha <= 1:
-        raise ValueError(f"alpha must be between 0 and 1, not {alpha}")
-    if not 0 <= budget <= MAX_BUDGET:
-        raise ValueError(f"the budget must be between 0 and {MAX_BUDGET:,}, not {budget}")
-    if any(isinstance(contigs, str) for bins in (bins_a, bins_b) for contigs in bins.values()):
-        raise ValueError("each bin must be a list of contigs, not one name")
     copies = _copies(bins_a, bins_b, lengths)
-    repeats = {name: c for name, c in copies.items() if len(c.bins_a) * len(c.bins_b) > 1}
-    pairs = {name: list(zip(c.bins_a, c.bins_b, strict=False)) for name, c in copies.items()}
-    singles = [name for name in copies if name not in repeats]
-    shared = [c for c in copies.values() if c.bins_a and c.bins_b]
-    overlap = Overlap(
-        Cells.of((*cell, lengths[name]) for name in singles for cell in pairs[name]),
-        list(repeats.values()),
-        fsum(len(c.bins_a) * c.length_bp**alpha for c in copies.values() if not c.bins_b),
-        fsum(len(c.bins_b) * c.length_bp**alpha for c in copies.values() if not c.bins_a),
-        fsum(len(c.bins_a + c.bins_b) * c.length_bp**alpha for c in shared),
-    )
+    overlap, repeat_names = _overlap(copies, alpha)
     score, matched, parts = solve(overlap, alpha, budget)
-    pairs.update(zip(repeats, matched, strict=True))
+    pairs = {name: contig.in_order() for name, contig in copies.items()}
+    pairs.update(zip(repeat_names, matched, strict=True))
     names = sorted(bins_a), sorted(bins_b)
     errors = _errors(copies, pairs, parts, names, alpha, overlap.divisor)
     return Dissimilarity(**vars(score), errors=errors)
 
 
+def dissimilarity_score(
+    bins_a: Bins, bins_b: Bins, lengths: Mapping[str, int], alpha: float, budget: float
+) -> Score:
+    """Do as ``dissimilarity``, but save the time that listing the errors takes."""
+    overlap, _ = _overlap(_copies(bins_a, bins_b, lengths), alpha)
+    return solve(overlap, alpha, budget).score
+
+
 def solve(overlap: Overlap, alpha: float, budget: float) -> Solution:
     """Match the repeats as cheaply as the budget allows, and add up the costs."""
+    if not 0 <= budget <= MAX_BUDGET:
+        raise ValueError(f"the budget must be between 0 and {MAX_BUDGET:,}, not {budget}")
     if overlap.needs_search:
         matching = match_repeats(overlap.cells.bp_by_cell(), overlap.repeats, alpha, budget)
     else:
@@ -208,6 +203,8 @@ def _gap(overlap: Overlap, matching: Matching, alpha: float, cost: float) -> flo
 
 def _copies(bins_a: Bins, bins_b: Bins, lengths: Mapping[str, int]) -> dict[str, Repeat]:
     """Return each contig's length and the numbers of the bins that hold its copies."""
+    if any(isinstance(contigs, str) for bins in (bins_a, bins_b) for contigs in bins.values()):
+        raise ValueError("each bin must be a list of contigs, not one name")
     homes: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, bins in enumerate((bins_a, bins_b)):
         for number, name in enumerate(sorted(bins)):
@@ -217,6 +214,26 @@ def _copies(bins_a: Bins, bins_b: Bins, lengths: Mapping[str, int]) -> dict[str,
         if contig not in lengths or not lengths[contig] >= 0:
             raise ValueError(f"contig {contig!r} needs a length of 0 or more")
     return {name: Repeat(lengths[name], tuple(a), tuple(b)) for name, (a, b) in homes.items()}
+
+
+def _overlap(copies: Mapping[str, Repeat], alpha: float) -> tuple[Overlap, list[str]]:
+    """Return what the two sides share, and the name of each of its repeats."""
+    if not 0 <= alpha <= 1:
+        raise ValueError(f"alpha must be between 0 and 1, not {alpha}")
+    singles, repeats = [], {}
+    only_a: list[float] = []
+    only_b: list[float] = []
+    shared: list[float] = []
+    for name, contig in copies.items():
+        length, bins_a, bins_b = contig
+        weights = only_a if not bins_b else only_b if not bins_a else shared
+        weights.append((len(bins_a) + len(bins_b)) * length**alpha)
+        if len(bins_a) == len(bins_b) == 1:
+            singles.append((bins_a[0], bins_b[0], length))
+        elif bins_a and bins_b:
+            repeats[name] = contig
+    totals = fsum(only_a), fsum(only_b), fsum(shared)
+    return Overlap(Cells.of(singles), [*repeats.values()], *totals), [*repeats]
 
 
 def _errors(

@@ -148,9 +148,11 @@ def filter_group(ordered: Ordered, members: Indices, rule: Rule, rounds: list[Ro
     return slice(0, 0)
 
 
-def in_order(values: Floats) -> Ordered:
+def in_order(values: list[float] | Floats) -> Ordered:
     """Sort values into the form that is fastest for their number."""
-    return sorted(values.tolist()) if len(values) <= _FEW else np.sort(values)
+    if len(values) > _FEW:
+        return np.sort(values)
+    return sorted(values if isinstance(values, list) else values.tolist())
 
 
 def split_by_label(

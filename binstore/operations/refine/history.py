@@ -29,7 +29,7 @@ class History:
     ) -> None:
         """Count a bin's values, in bars around the cut of its round at the given place."""
         low, width, n_bars = _bar_layout(sorted_before, self.rounds[place].limits)
-        sorted_after = sorted(after) if isinstance(after, list) else in_order(after)
+        sorted_after = in_order(after)
         n_below = n_below_after = 0
         bar = -1
         while n_below < len(sorted_before):  # Leap from one bar with values to the next.

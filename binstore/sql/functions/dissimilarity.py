@@ -11,7 +11,7 @@ _MEMBERS = "STRUCT(bin VARCHAR, contig VARCHAR, length BIGINT)[]"
 
 
 def _score(side_a: Any, side_b: Any, alpha: float | None, budget: float | None) -> Any:
-    from binstore.metrics.dissimilarity import dissimilarity
+    from binstore.metrics.dissimilarity import dissimilarity_score
 
     if alpha is None or budget is None:
         return None
@@ -27,8 +27,7 @@ def _score(side_a: Any, side_b: Any, alpha: float | None, budget: float | None) 
             if lengths.setdefault(contig, length) != length:
                 raise ValueError(f"contig {contig!r} has two lengths")
             bins[name].append(contig)
-    result = vars(dissimilarity(sides[0], sides[1], lengths, alpha, budget))
-    return {name: value for name, value in result.items() if name != "errors"}
+    return vars(dissimilarity_score(sides[0], sides[1], lengths, alpha, budget))
 
 
 def register(session: Session) -> None:
