@@ -53,14 +53,21 @@ TAXON_NAMES = (
 )
 _DETAILS = {"length": LENGTH_NAMES, "taxon": TAXON_NAMES}
 _TRUE = {"genome": "genome genomeid genomename"}  # Beside a bin, it is the one for a truth.
+_SPAN = {
+    "span_start": "startposition start refstart referencestart sequencestart genomestart sstart",
+    "span_end": "endposition end stop refend referenceend sequenceend genomeend send",
+    "source": "contigid sourcecontig sourcesequence sequence replicon chromosome chrom source "
+    "reference referenceid refname sseqid",
+}
+"""Where on its genome a truth says that the contig lies."""
 _CONTIG_BIN = ("contig", "bin")
 _SAMPLE, _RUN = {"sample": "sample sampleid samplename"}, {"run": "run binner tool"}
 _ANY_RANK = "|".join(LINEAGE_RANKS)
 _OWNERS = _SAMPLE | _RUN
 _COVERAGE = {"coverage": "coverage cov depth meandepth abundance"}
 
-CAMI = Format("cami", {"contig": "sequenceid"}, {"bin": "binid", **_DETAILS})
-TABLE = Format("table", {"contig": CONTIG_NAMES, "bin": BIN_NAMES}, _DETAILS | _TRUE)
+CAMI = Format("cami", {"contig": "sequenceid"}, {"bin": "binid", **_DETAILS, **_SPAN})
+TABLE = Format("table", {"contig": CONTIG_NAMES, "bin": BIN_NAMES}, _DETAILS | _TRUE | _SPAN)
 CONTIG_LISTS = Format("contig-lists", rewrite=rewrites.contig_list)
 TAXA = Format(
     "taxa", {"contig": f"{CONTIG_NAMES} usergenome", "taxon": TAXON_NAMES}, _DETAILS | _OWNERS
@@ -88,7 +95,7 @@ FORMATS = [
     Format(
         "camisim",
         {"contig": "anonymouscontigid anonymousreadid", "bin": "genomeid"},
-        {"taxon": "taxid", "start": "startposition", "end": "endposition"},
+        {"taxon": "taxid", "start": "startposition", "end": "endposition", "source": "contigid"},
     ),
     Format(
         "nf-core",

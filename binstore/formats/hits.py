@@ -1,121 +1,99 @@
 """Alignments of contigs to longer sequences: BLAST's tabular formats (6, 7 and 10) and PAF."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from binstore.errors import InputError
 from binstore.formats import delimited
-from binstore.formats.text import MAX_SEQUENCE_LINE, blocks
+from binstore.formats.text import MAX_SEQUENCE_LINE, MAX_TABLE_LINE, Block, blocks
 
 # Each field's names in BLAST's -outfmt, and in the "# Fields:" line of format 7.
-_NAMES = {
+_REQUIRED = {
     "contig": "qseqid qaccver qacc queryid queryaccver queryacc query",
-    "reference": "sseqid saccver sacc subjectid subjectaccver subjectacc subject",
+    "sequence": "sseqid saccver sacc subjectid subjectaccver subjectacc subject",
     "identity": "pident %identity identity",
-    "start": "qstart",
-    "end": "qend",
-    "contig_bp": "qlen querylength",
-    "reference_bp": "slen subjectlength",
+    "contig_start": "qstart",
+    "contig_stop": "qend",
 }
-_STANDARD = {"contig": 0, "reference": 1, "identity": 2, "aligned_bp": 3, "start": 6, "end": 7}
-_N_STANDARD = 12
+_OPTIONAL = {
+    "start": "sstart",
+    "stop": "send",
+    "contig_bp": "qlen querylength",
+    "sequence_bp": "slen subjectlength",
+}
+_BLAST = "contig sequence identity aligned_bp - - contig_start contig_stop start stop - last"
+_PAF = (
+    "contig contig_bp contig_start contig_stop - sequence sequence_bp start stop "
+    "matches aligned_bp last"
+)
+FIELDS = {*_BLAST.split(), *_PAF.split()} - {"-"}
 _NUMBER = re.compile(r"\d[\d.,e+-]*")
+_LONG_TAG = re.compile(r"\t(?:cg|cs|ds|MD):Z:[^\t\n]*")
 
 
-class Hit(NamedTuple):
-    line: int
-    contig: str
-    reference: str
-    identity: float
-    """In percent."""
-    start: int
-    end: int
-    """The stretch of the contig, from 0 and without its end."""
-    contig_bp: int | None
-    reference_bp: int | None
-    is_secondary: bool = False
+class HitLayout(NamedTuple):
+    """What the top of a file says about its hits."""
+
+    columns: Mapping[str, int]
+    """The place of each field, from 0. A whole line has the field ``last``, if there is one."""
+    first_line: int
+    header: str = ""
+    """The header line, which recurs in files that were joined with cat."""
+
+    @property
+    def is_paf(self) -> bool:
+        return "matches" in self.columns
 
 
-def read_hits(path: Path) -> Iterator[Hit]:
-    """Yield the hits of a file in which the contigs are the queries."""
-    columns: Mapping[str, int] = _STANDARD
-    header, title, has_started = None, None, False
-    for line, cells in _rows(path):
-        is_comment = cells[0].startswith("#")
-        if is_comment or (not has_started and sum(map(bool, map(_NUMBER.fullmatch, cells))) < 3):
+def hit_layout(path: Path) -> HitLayout | None:
+    """Read up to the first hit of a file in which the contigs are the queries, if it has one."""
+    columns, header, title = None, "", None
+    with closing(hit_blocks(path)) as content:
+        for line, text in (row for b in content for row in _lines(b)):
+            cells, is_comment = text.split("\t"), text.startswith("#")
+            if not is_comment and sum(map(bool, map(_NUMBER.fullmatch, cells))) >= 3:
+                is_paf = cells[4:5] in (["+"], ["-"], ["*"])
+                standard = {name: n for n, name in enumerate((_PAF if is_paf else _BLAST).split())}
+                return HitLayout(columns or standard, line, header)
             if named := _named_columns(cells):
-                columns, header = named, cells
-            elif not is_comment:
-                title = title or (line, cells)
-        elif cells != header:
-            has_started = True
-            try:
-                is_paf = columns is _STANDARD and cells[4] in ("+", "-", "*")
-                yield from _paf(path, line, cells) if is_paf else [_blast(line, cells, columns)]
-            except (ValueError, IndexError) as error:
-                raise _not_a_hit(path, line, cells) from error
-    if title and not (has_started or header):
-        raise _not_a_hit(path, *title)
+                columns, header = named, text
+            elif text.strip() and not is_comment:
+                title = title or (line, text)
+    if title and not header:
+        raise not_a_hit(path, *title)
+    return None
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    content = blocks(path, MAX_SEQUENCE_LINE)  # An alignment's CIGAR string can be very long.
-    if first := next(content, None):
-        separator = delimited.separators(delimited.head(first.text))[0]
-        for block in chain([first], content):
-            rows = delimited.as_tabs(path, block, separator).split("\n")
-            for line, row in zip(block.lines, rows, strict=False):
-                if row.strip():
-                    yield line, row.split("\t")
+def hit_blocks(path: Path) -> Generator[Block]:
+    """Yield the lines with tabs between their fields, and without the tags that spell out bases."""
+    separator = None
+    for block in blocks(path, MAX_SEQUENCE_LINE):
+        separator = separator or delimited.separators(delimited.head(block.text))[0]
+        text = _LONG_TAG.sub("", delimited.as_tabs(path, block, separator))
+        if len(text) > MAX_TABLE_LINE:  # Only a block's last line can be so long.
+            raise not_a_hit(path, block.lines[-1], text[text.rfind("\n", 0, -1) + 1 :])
+        yield block._replace(text=text)
+
+
+def _lines(block: Block) -> Iterator[tuple[int, str]]:
+    return zip(block.lines, block.text.split("\n"), strict=False)
 
 
 def _named_columns(cells: Sequence[str]) -> dict[str, int] | None:
     if cells[0].startswith("# Fields:"):
         cells = ",".join(cells).removeprefix("# Fields:").split(",")
-    found = delimited.find_columns([*map(delimited.column_name, cells)], _NAMES)
-    return found if found.keys() >= _NAMES.keys() & _STANDARD.keys() else None
+    found = delimited.find_columns([*map(delimited.column_name, cells)], _REQUIRED | _OPTIONAL)
+    return found if found.keys() >= _REQUIRED.keys() else None
 
 
-def _blast(line: int, cells: Sequence[str], columns: Mapping[str, int]) -> Hit:
-    first, last = sorted((int(cells[columns["start"]]), int(cells[columns["end"]])))
-    identity = float(cells[columns["identity"]].replace(",", "."))
-    # Without a header, only the numbers themselves show that these are the standard columns.
-    is_odd = columns is _STANDARD and (
-        len(cells) < _N_STANDARD or last - first >= int(cells[columns["aligned_bp"]])
-    )
-    if is_odd or first < 1 or not 1 < identity <= 100:
-        raise ValueError
-    contig_bp = int(cells[columns["contig_bp"]]) if "contig_bp" in columns else None
-    reference_bp = int(cells[columns["reference_bp"]]) if "reference_bp" in columns else None
-    contig, reference = cells[columns["contig"]], cells[columns["reference"]]
-    return Hit(line, contig, reference, identity, first - 1, last, contig_bp, reference_bp)
-
-
-def _paf(path: Path, line: int, cells: Sequence[str]) -> Iterator[Hit]:
-    if cells[5] == "*":  # A contig without a hit.
-        return
-    contig_bp, start, end, reference_bp, matches, aligned_bp, _ = (
-        int(cells[place]) for place in (1, 2, 3, 6, 9, 10, 11)
-    )
-    if not (0 <= start < end and 0 < matches <= aligned_bp):
-        raise ValueError
-    tags = {tag[:2] for tag in cells[12:]}
-    if "s1" in tags and "NM" not in tags:
-        cause = "minimap2 did not align the bases, so the file understates the identity"
-        raise InputError(path, line, cause, "Run minimap2 again with -c -P.")
-    identity = 100 * matches / aligned_bp
-    yield Hit(
-        line, cells[0], cells[5], identity, start, end, contig_bp, reference_bp, "tp:A:S" in cells
-    )
-
-
-def _not_a_hit(path: Path, line: int, cells: Sequence[str]) -> InputError:
+def not_a_hit(path: Path, line: int, text: str) -> InputError:
+    shown = text.replace("\t", " ")[:80]
     return InputError(
         path,
         line,
-        f"{' '.join(cells)[:80]!r} is neither a whole line of PAF nor one of BLAST's 12 columns",
+        f"{shown!r} is neither a whole line of PAF nor one of BLAST's 12 columns",
         "Use blastn -outfmt 6 or minimap2 -c -P. For other BLAST columns, use -outfmt 7.",
     )

@@ -9,6 +9,7 @@ from binstore.formats.descriptions import read_genome_info, read_sample_info
 from binstore.log import note
 from binstore.scoring.truths import known_genomes
 from binstore.store import Session
+from binstore.store.removal import forget_scores
 
 Rows = list[tuple[int, dict[str, str]]]
 
@@ -31,6 +32,7 @@ def describe(
 def _genomes(session: Session, dataset: str, path: Path) -> None:
     known = known_genomes(session, dataset, truth_rank=None)
     rows = _by_name(path, "genome", read_genome_info(path, known), known)
+    taxa = _taxa(session, dataset)
     earlier = session.rows(
         """DELETE FROM _store.genome_info
         WHERE dataset = $dataset AND genome IN (SELECT unnest($names::VARCHAR[]))
@@ -47,6 +49,19 @@ def _genomes(session: Session, dataset: str, path: Path) -> None:
             {"dataset": dataset, "genome": name, "genome_group": group, "attributes": attributes}
         )
     session.insert("_store.genome_info", records)
+    if _taxa(session, dataset) != taxa:
+        for scoring, binnings in session.rows(
+            """SELECT scoring, list(binning_id)
+            FROM scorings JOIN _store.named_binning USING (dataset)
+            WHERE dataset = $dataset AND truth_rank IS NOT NULL GROUP BY scoring""",
+            dataset=dataset,
+        ):
+            forget_scores(session, binnings, scoring)
+
+
+def _taxa(session: Session, dataset: str) -> dict[str, str]:
+    query = "SELECT genome, taxon FROM _store.described_taxon WHERE dataset = $dataset"
+    return dict(session.rows(query, dataset=dataset))
 
 
 def _samples(session: Session, dataset: str, path: Path) -> None:

@@ -64,8 +64,8 @@ def load(
     )[0]
     progress("looking for changes")
     identities = identify(sources, options, stored, reread)
-    samples, is_taxonomic = {old.sample for old in stored}, (kind or present) == "taxon"
-    pending = read_sources(session, identities, samples, first_binning_id, is_taxonomic, errors)
+    is_taxonomic = (kind or present) == "taxon"
+    pending = read_sources(session, identities, stored, first_binning_id, is_taxonomic, errors)
 
     kind = settle_kind(dataset, kind, present, stored, pending)
     changes = plan(dataset, identities, pending, stored, first_sample_id, errors)

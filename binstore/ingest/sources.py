@@ -16,6 +16,20 @@ ROLES = ("contigs", "truth", "run")
 Naming = Literal["typed", "pattern", "file"]
 
 
+class Aligned(NamedTuple):
+    """Where the contigs of a truth lie on its genomes, as queries."""
+
+    alignments: str
+    """line, contig_id (from the view ``sample_contig``), genome, sequence, start, stop,
+    contig_start and contig_stop. A contig that lies on no genome has NULLs."""
+    sequences: str
+    """genome, sequence and length (or NULL)."""
+    genomes: str = "SELECT '' AS genome, '' AS genome_group, '' AS taxon, [''] AS clades LIMIT 0"
+    min_part: float = 80
+    min_aligned: float = 0
+    """The percentages by which contigs are labelled; see ``metrics.contig_parts.labels``."""
+
+
 @dataclass(eq=False)
 class Source:
     """A file, a folder or ready rows, with the names that the command gives it."""
@@ -47,6 +61,8 @@ class Source:
     """The same as SQL, with the columns contig, bin (NULL if unbinned) and length (or NULL)."""
     format: str | None = None
     """What made the rows of the query."""
+    aligned: Aligned | None = None
+    """For a truth whose query only lists the contigs: the alignments that label them."""
 
     @property
     def is_labelled(self) -> bool:
@@ -98,6 +114,7 @@ class StoredBinning(NamedTuple):
     parameters: dict[str, str]
     parent: str | None
     wall_seconds: float | None
+    format: str | None
     source_path: str | None
     source_sha256: str | None
     fingerprint: str | None

@@ -39,6 +39,8 @@ class Matches:
     bins: Mapping[str, Array]
     genomes: Mapping[str, Array]
     cells: Mapping[str, Array]
+    fits: Mapping[str, Array] | None = None
+    """The table reference_fit, if the truths have positions."""
 
 
 def match(
@@ -76,6 +78,19 @@ def match(
     genomes |= _counted_once(labelled, bins, len(genomes["run"]))
     genomes |= _recovered(labelled, bins, genomes, cells)
     return Matches(n_runs, bins, genomes, cells)
+
+
+def without_small_bins(counts: Columns, min_bp: int, min_contigs: int) -> Columns:
+    """Return the counts as if the contigs of the bins under either size were in none."""
+    if not (min_bp or min_contigs):
+        return counts
+    runs, _, bin_row = distinct_pairs(counts["run"], counts["bin_id"])
+    bp, n = (_bin_sizes(counts | {"bin": bin_row}, f"n_{unit}", len(runs)) for unit in UNITS)
+    counts = where(counts, ((bp >= min_bp) & (n >= min_contigs))[bin_row])
+    rows, contig, n_contigs = _single_contigs(counts, "run")
+    bin_id = counts["bin_id"][rows]
+    counts["is_first_bin"][rows] = bin_id == best_by(contig, bin_id * 0, n_contigs, bin_id)[contig]
+    return counts
 
 
 def rows_in(table: Mapping[str, Array], id_name: str, others: Mapping[str, Array]) -> Array:
@@ -177,6 +192,9 @@ def _recovered(labelled: Columns, bins: Columns, genomes: Columns, cells: Column
     return recovery.recover(fits, divide(binned, size, undefined=0), np.ones(n_genomes)) | {
         "grade": maxima_by(leading["genome"], leading["grade"], n_genomes),
         "weight_bp": size,
+        "assembled_bp": size,
+        "binned_bp": binned,
+        "held_bp": genomes["shared_bp"],
     }
 
 

@@ -17,10 +17,11 @@ from binstore.metrics import formulas
 from binstore.metrics.arrays import NONE, Array, Columns, distinct_pairs, running_sums, take
 from binstore.metrics.dissimilarity import dissimilarity
 from binstore.metrics.kinds import KINDS
-from binstore.metrics.matches import match
+from binstore.metrics.positions import with_positions
+from binstore.scoring.genome import match_under
 from binstore.scoring.pairs import SCORE_COLUMNS
-from binstore.scoring.runs import scoring_settings
-from binstore.scoring.truths import stage_truths
+from binstore.scoring.positions import load_positions
+from binstore.scoring.runs import count_cells, scoring_settings
 from binstore.store import Record, Session, Store
 
 Scores = dict[str, float | None]
@@ -55,7 +56,9 @@ def evaluator(
 
 def _one_truth(session: Session, dataset: str, sample: str | None, assembly: str | None) -> Record:
     truths = session.records(
-        """SELECT sample, assembly, sample_id, binning_id AS truth_id FROM _store.named_binning
+        """SELECT sample, assembly, sample_id, binning_id AS truth_id,
+            binning_id IN (SELECT binning_id FROM _store.reference_sequence) AS has_positions
+        FROM _store.named_binning
         WHERE dataset = $dataset AND role = 'truth' AND coalesce(sample = $sample, true)
             AND ($assembly IS NULL OR assembly = $assembly) ORDER BY ALL""",
         dataset=dataset,
@@ -76,10 +79,10 @@ class Evaluator:
 
     def __init__(self, session: Session, settings: Record, truth: Record) -> None:
         self._settings, self._kind = settings, KINDS[settings["kind"]]
-        keys = {name: truth[name] for name in ("truth_id", "sample_id")}
-        session.stage("scored_run", "run_id INTEGER, truth_id INTEGER, sample_id INTEGER", [keys])
-        stage_truths(session, settings)
-        session.script("binstore.scoring", "contingency.sql", **settings)
+        count_cells(session, settings, [truth])
+        self._positions = None
+        if truth["has_positions"]:
+            self._positions = load_positions(session, truth["truth_id"], settings["min_length"])
         contigs = session.arrays(
             """SELECT contig_id, contig, coalesce(length, 0) AS n_bp, length IS NULL AS n_unmeasured
             FROM _store.contig WHERE sample_id = $sample_id ORDER BY contig_id""",
@@ -106,13 +109,13 @@ class Evaluator:
         """Return each metric's value, or None where it is undefined."""
         names, bin_id = _memberships(labels)
         contig = self._contig_rows(names)
-        matches = match(
-            self._counts(contig, bin_id),
-            self._genomes,
-            1,
-            drop_smallest=0 if self._kind.judges_unlabelled else self._settings["drop_smallest"],
-            judges_unlabelled=self._kind.judges_unlabelled,
-        )
+        once = distinct_pairs(contig, bin_id)[:2]
+        matches = match_under(self._settings, self._counts(*once), self._genomes, 1)
+        if self._positions:
+            known = np.where(once[0] < len(self._names), once[0], NONE)
+            contig_id = take(self._contigs["contig_id"], known, NONE)
+            placed = self._positions.measure(contig_id, once[1], matches.bins, matches.genomes)
+            matches = with_positions(matches, [placed])
         scores: dict[str, Any] = {
             name: None if values[0] != values[0] else np.asarray(values[0]).item()
             for name, values in formulas.scores(matches, self._kind.metrics).items()
@@ -135,7 +138,6 @@ class Evaluator:
 
     def _counts(self, contig: Array, bin_id: Array) -> Columns:
         """Return what contingency.sql would, but with a row for each contig."""
-        contig, bin_id, _ = distinct_pairs(contig, bin_id)
         place = running_sums(contig, np.ones_like(contig))
         is_repeated = np.bincount(contig)[contig] > 1
         known = np.where(contig < len(self._names), contig, NONE)

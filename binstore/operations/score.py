@@ -27,6 +27,8 @@ def score(
     min_length: int = 0,
     alpha: float = 0.5,
     drop_smallest: float = 0,
+    min_bin_size: int = 0,
+    min_bin_contigs: int = 0,
     exclude_genomes: Genomes | None = None,
     only_genomes: Genomes | None = None,
     truth_rank: str | None = None,
@@ -39,6 +41,7 @@ def score(
     """Add or redefine a scoring, for present and later runs. Return how many runs it covers.
 
     Genomes are given as a list of names, or as a file with one name at the start of each line.
+    Bins under ``min_bin_size`` bp or ``min_bin_contigs`` contigs count as unbinned against a truth.
     The last four settings say what counts as a good MAG by its estimates: the limits of each tier
     as in ``">=90,<5"``, the program whose estimates count, and whether it must pass GUNC.
     """
@@ -48,6 +51,8 @@ def score(
         "min_length": (min_length, 1e15),
         "alpha": (alpha, 1),
         "drop_smallest": (drop_smallest, 100),
+        "min_bin_size": (min_bin_size, 1e15),
+        "min_bin_contigs": (min_bin_contigs, 1e15),
     }
     for setting, (value, most) in limits.items():
         if not 0 <= value <= most:
@@ -66,6 +71,8 @@ def score(
             require_reports(session, dataset, estimates_from, require_gunc=require_gunc)
         if exclude_genomes or only_genomes is not None:
             _require_kinds(session, dataset, "choosing genomes", ["genome"])
+        if min_bin_size or min_bin_contigs:
+            _require_kinds(session, dataset, "a minimum for bins", ["genome"])
         if drop_smallest:
             _require_kinds(session, dataset, "dropping small bins", ["genome", "taxon"])
         covered = _with_rank(session, dataset, truth_rank, taxonomy) if truth_rank else [dataset]
@@ -119,7 +126,7 @@ def _with_rank(
             if n_lifted and n_left:
                 note(f"{name}: {counted(n_left, 'genome')} without a known {rank} stay apart")
     if not covered:
-        fix = "The truth needs a TAXID or lineage column; the view `lineages` shows the ranks."
+        fix = "Give taxon ids or lineages in the truth or --genome-info; see the view `lineages`."
         raise BinstoreError(f"no truth of a genome dataset has a taxon of rank {rank!r}", fix)
     return covered
 

@@ -34,6 +34,13 @@ FROM labelled_contig
 WHERE truth_id IS NOT NULL
 GROUP BY ALL;
 
+-- A reference genome counts even if no contig is labelled with it.
+INSERT INTO genome_size
+SELECT truth_id, genome_id, 0, 0, 0, 0
+FROM true_genome
+ANTI JOIN genome_size USING (truth_id, genome_id)
+WHERE truth_id IN (SELECT binning_id FROM _store.reference_sequence);
+
 CREATE OR REPLACE TEMP TABLE cell AS
 WITH member AS NOT MATERIALIZED (
     FROM _store.membership WHERE binning_id IN (SELECT run_id FROM scored_run)

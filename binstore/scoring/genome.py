@@ -6,9 +6,10 @@ import numpy as np
 
 from binstore.metrics import formulas
 from binstore.metrics.arrays import Array, Columns
-from binstore.metrics.kinds import KINDS
-from binstore.metrics.matches import match
+from binstore.metrics.kinds import GENOME, KINDS
+from binstore.metrics.matches import Matches, match, without_small_bins
 from binstore.scoring.pairs import score_dissimilarities
+from binstore.scoring.positions import StoredPositions
 from binstore.scoring.stored_matches import store_matches
 from binstore.store import Record, Session
 
@@ -16,11 +17,15 @@ _ROWS_AT_ONCE = 1_000_000
 """Runs are matched in batches of about this many cells and genomes, to bound the memory."""
 
 
-def score_genomes(session: Session, settings: Record, *, has_truth: bool) -> None:
+def score_genomes(
+    session: Session, settings: Record, *, has_truth: bool, has_positions: bool
+) -> None:
     """Store the matches and scores of the runs in ``scored_run``. Without a truth, count bins."""
     kind = KINDS[settings["kind"]]
+    positions = StoredPositions(session, settings["min_length"]) if has_positions else None
     for run_ids in _batches(session):
-        matches = match(
+        matches = match_under(
+            settings,
             _of_runs(session, "SELECT * FROM cell", run_ids),
             _of_runs(
                 session,
@@ -30,9 +35,9 @@ def score_genomes(session: Session, settings: Record, *, has_truth: bool) -> Non
                 "ORDER BY run_id, genome_id",
             ),
             len(run_ids),
-            drop_smallest=0 if kind.judges_unlabelled else settings["drop_smallest"],
-            judges_unlabelled=kind.judges_unlabelled and has_truth,
+            has_truth=has_truth,
         )
+        matches = positions.add_to(matches, run_ids) if positions else matches
         store_matches(session, settings["scoring"], run_ids, matches)
         scores = formulas.scores(matches, kind.metrics if has_truth else ["n_bins"])
         session.insert_arrays(
@@ -40,6 +45,20 @@ def score_genomes(session: Session, settings: Record, *, has_truth: bool) -> Non
         )
     if kind.counts_copies and has_truth:
         score_dissimilarities(session, settings)
+
+
+def match_under(
+    settings: Record, counts: Columns, genomes: Columns, n_runs: int, *, has_truth: bool = True
+) -> Matches:
+    """Match bins and genomes under those settings of a scoring that hold for its kind."""
+    kind = KINDS[settings["kind"]]
+    if kind is not GENOME:
+        return match(
+            counts, genomes, n_runs, judges_unlabelled=kind.judges_unlabelled and has_truth
+        )
+    if has_truth:
+        counts = without_small_bins(counts, settings["min_bin_size"], settings["min_bin_contigs"])
+    return match(counts, genomes, n_runs, drop_smallest=settings["drop_smallest"])
 
 
 def _batches(session: Session) -> Iterator[Array]:

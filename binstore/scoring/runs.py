@@ -1,9 +1,11 @@
 """Keeping the stored scores current."""
 
 from itertools import groupby
+from operator import itemgetter
 
 from binstore.log import progress
 from binstore.metrics.kinds import KINDS
+from binstore.scoring.truths import stage_truths
 from binstore.store import Record, Session
 
 
@@ -11,6 +13,8 @@ def score_waiting_runs(session: Session) -> None:
     """Score every run that has no score yet, under each scoring of its dataset."""
     waiting = session.records(
         """SELECT dataset, scoring, truth_id IS NOT NULL AS has_truth,
+            coalesce(truth_id IN (SELECT binning_id FROM _store.reference_sequence), false)
+                AS has_positions,
             binning_id AS run_id, truth_id, sample_id
         FROM _store.named_binning
         JOIN scorings USING (dataset)
@@ -18,8 +22,8 @@ def score_waiting_runs(session: Session) -> None:
         WHERE role = 'run' AND NOT failed AND has_memberships
         ORDER BY ALL"""
     )
-    alike = groupby(waiting, lambda run: (run["dataset"], run["scoring"], run["has_truth"]))
-    for (dataset, scoring, _), runs in alike:
+    alike = groupby(waiting, itemgetter("dataset", "scoring", "has_truth", "has_positions"))
+    for (dataset, scoring, *_), runs in alike:
         progress(f"scoring {dataset} ({scoring})")
         _score(session, scoring_settings(session, dataset, scoring), [*runs])
 
@@ -34,18 +38,23 @@ def scoring_settings(session: Session, dataset: str, scoring: str) -> Record:
     )[0]
 
 
+def count_cells(session: Session, settings: Record, runs: list[Record]) -> None:
+    """Create the table ``scored_run`` of runs' ids, and from it those of contingency.sql."""
+    keys = [{name: run.get(name) for name in ("run_id", "truth_id", "sample_id")} for run in runs]
+    session.stage("scored_run", "run_id INTEGER, truth_id INTEGER, sample_id INTEGER", keys)
+    stage_truths(session, settings)
+    session.script(__package__, "contingency.sql", **settings)
+
+
 def _score(session: Session, settings: Record, runs: list[Record]) -> None:
     """Score runs of one dataset, which all have a truth or all lack one."""
     # These load numpy, which a command with nothing to score should not wait for.
     from binstore.scoring.genome import score_genomes
     from binstore.scoring.taxon import score_taxa
-    from binstore.scoring.truths import stage_truths
 
-    keys = [{name: run[name] for name in ("run_id", "truth_id", "sample_id")} for run in runs]
-    session.stage("scored_run", "run_id INTEGER, truth_id INTEGER, sample_id INTEGER", keys)
-    stage_truths(session, settings)
-    session.script(__package__, "contingency.sql", **settings)
+    count_cells(session, settings, runs)
     if KINDS[settings["kind"]].bins_are_taxa:
         score_taxa(session, settings)
     else:
-        score_genomes(session, settings, has_truth=runs[0]["has_truth"])
+        has = {name: runs[0][name] for name in ("has_truth", "has_positions")}
+        score_genomes(session, settings, **has)

@@ -23,6 +23,12 @@ def store_matches(session: Session, scoring: str, run_ids: Array, matches: Match
     of_cells = {f"{side}_id": ids(side, cells[side]) for side in ("bin", "genome")}
     names = """SELECT run_id AS binning_id, genome_id, genome
         FROM scored_run JOIN true_genome USING (truth_id)"""
+    of_fits = []
+    if fits := matches.fits:
+        of_bins["reference_genome_id"] = ids("genome", bins["reference_genome"])
+        of_genomes["reference_bin_id"] = ids("bin", genomes["reference_bin"])
+        sides = {f"{side}_id": ids(side, fits[side]) for side in ("bin", "genome")}
+        of_fits.append(("reference_fit", {**fits, **sides}, ""))
     for table, columns, joined in [
         ("bin_score", {**bins, **of_bins}, ""),
         (
@@ -31,6 +37,7 @@ def store_matches(session: Session, scoring: str, run_ids: Array, matches: Match
             f"JOIN ({names}) USING (binning_id, genome_id)",
         ),
         ("overlap", {**cells, **of_cells}, ""),
+        *of_fits,
     ]:
         stored = set(session.column_names(f"_store.{table}")) - {"genome"}
         kept = {name: column for name, column in columns.items() if name in stored}

@@ -8,6 +8,9 @@ _AS_STORED = """
     SELECT binning_id AS truth_id, bin_id AS genome_id, bin AS genome
     FROM _store.bin WHERE binning_id IN (SELECT truth_id FROM scored_run);
 
+    CREATE OR REPLACE TEMP VIEW genome_of_bin AS
+    SELECT truth_id, genome_id AS bin_id, genome_id FROM named_genome;
+
     CREATE OR REPLACE TEMP VIEW true_member AS
     SELECT binning_id AS truth_id, contig_id, bin_id AS genome_id, is_first
     FROM _store.membership WHERE binning_id IN (SELECT truth_id FROM scored_run)"""
@@ -16,6 +19,9 @@ _AS_TAXA = """
     CREATE OR REPLACE TEMP VIEW named_genome AS
     SELECT DISTINCT truth_id, genome_id, genome
     FROM lifted_genome SEMI JOIN scored_run USING (truth_id);
+
+    CREATE OR REPLACE TEMP VIEW genome_of_bin AS
+    SELECT truth_id, bin_id, genome_id FROM lifted_genome;
 
     CREATE OR REPLACE TEMP TABLE lifted_member AS
     SELECT truth_id, contig_id, genome_id,
@@ -39,7 +45,8 @@ _EXCLUDING = """
 def stage_truths(session: Session, settings: Record) -> None:
     """Describe the truths of the table ``scored_run`` under a row of ``scorings``. This creates
 
-    - true_genome(truth_id, genome_id, genome, excluded), and
+    - true_genome(truth_id, genome_id, genome, excluded),
+    - genome_of_bin(truth_id, bin_id, genome_id), and
     - true_member(truth_id, contig_id, genome_id, is_first).
     """
     is_lifted = lift_truths(session, settings["dataset"], settings["truth_rank"])

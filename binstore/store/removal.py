@@ -61,14 +61,14 @@ def delete_binnings(session: Session, binnings: Sequence[int]) -> None:
         ),
         -- The truth names nearly all contigs, which spares a look at the other runs.
         unlabelled AS MATERIALIZED (
-            SELECT DISTINCT contig_id FROM _store.membership
+            SELECT DISTINCT contig_id FROM _store.named_contig
             ANTI JOIN (FROM _store.membership JOIN staying USING (binning_id) WHERE role != 'run')
                 USING (contig_id)
             WHERE binning_id IN (FROM leaving)
         )
         FROM unlabelled
         ANTI JOIN (
-            FROM _store.membership JOIN staying USING (binning_id)
+            FROM _store.named_contig JOIN staying USING (binning_id)
             SEMI JOIN unlabelled USING (contig_id)
         ) USING (contig_id)"""
     )

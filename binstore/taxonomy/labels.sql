@@ -3,9 +3,10 @@
 CREATE OR REPLACE TEMP TABLE labelled_bin AS
 SELECT
     binning_id, bin_id, role, coalesce(source_path, run) AS source_path,
-    if(kind = 'taxon' OR label_rank IS NOT NULL, bin, taxon) AS label
+    if(kind = 'taxon' OR label_rank IS NOT NULL, bin, coalesce(taxon, described)) AS label
 FROM _store.named_binning
 JOIN _store.bin USING (binning_id)
+LEFT JOIN (SELECT dataset, genome AS bin, taxon AS described FROM _store.described_taxon) USING (dataset, bin)
 WHERE dataset = $dataset AND label IS NOT NULL
     AND (role = 'truth' OR (role = 'run' AND kind = 'taxon'));
 

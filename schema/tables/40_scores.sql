@@ -27,6 +27,8 @@ CREATE TABLE _store.scoring (
     min_length BIGINT NOT NULL DEFAULT 0,
     alpha DOUBLE NOT NULL DEFAULT 0.5,
     drop_smallest DOUBLE NOT NULL DEFAULT 0,
+    min_bin_size BIGINT NOT NULL DEFAULT 0,
+    min_bin_contigs BIGINT NOT NULL DEFAULT 0,
     excluded_genomes VARCHAR[] NOT NULL DEFAULT [],
     selected_genomes VARCHAR[],
     truth_rank VARCHAR,
@@ -40,6 +42,8 @@ COMMENT ON COLUMN _store.scoring.scoring IS 'Name of the scoring: a set of setti
 COMMENT ON COLUMN _store.scoring.min_length IS 'Shorter contigs leave the truth and the runs.';
 COMMENT ON COLUMN _store.scoring.alpha IS 'In the dissimilarity, a length weighs length^alpha.';
 COMMENT ON COLUMN _store.scoring.drop_smallest IS 'Percentage of the binned bp whose smallest bins leave avg_purity and the recovered genomes.';
+COMMENT ON COLUMN _store.scoring.min_bin_size IS 'In genome datasets, bins of fewer bp are dropped, and their contigs count as unbinned.';
+COMMENT ON COLUMN _store.scoring.min_bin_contigs IS 'The same for bins of fewer contigs.';
 COMMENT ON COLUMN _store.scoring.excluded_genomes IS 'Genomes that leave the CAMI scores, with the bins that they lead.';
 COMMENT ON COLUMN _store.scoring.selected_genomes IS 'If not NULL, all other genomes are excluded.';
 COMMENT ON COLUMN _store.scoring.truth_rank IS 'If not NULL, the genomes of one taxon at this rank count as one.';
@@ -81,7 +85,14 @@ CREATE TABLE _store.bin_score (
     n_genomes INTEGER NOT NULL,
     excluded BOOLEAN NOT NULL,
     dropped BOOLEAN NOT NULL,
-    grade TINYINT NOT NULL
+    grade TINYINT NOT NULL,
+    aligned_bp BIGINT,
+    mapped_bp BIGINT,
+    reference_genome_id INTEGER,
+    part_bp BIGINT,
+    reference_purity DOUBLE,
+    reference_completeness DOUBLE,
+    assembly_completeness DOUBLE
 );
 COMMENT ON TABLE _store.bin_score IS 'One row per scoring and bin, with the genome that gives it most bp.';
 COMMENT ON COLUMN _store.bin_score.size_seq IS 'Contigs in the bin.';
@@ -92,6 +103,13 @@ COMMENT ON COLUMN _store.bin_score.n_genomes IS 'Genomes that have a contig in t
 COMMENT ON COLUMN _store.bin_score.excluded IS 'The scoring excludes the genome.';
 COMMENT ON COLUMN _store.bin_score.dropped IS 'The scoring drops the bin as one of the smallest.';
 COMMENT ON COLUMN _store.bin_score.grade IS 'The quality of the bin, or of a genome''s best one: 3 high, 2 medium, 1 low, and 0 if it does not count.';
+COMMENT ON COLUMN _store.bin_score.aligned_bp IS 'Base pairs of the bin that lie on some genome; NULL if the truth has no positions.';
+COMMENT ON COLUMN _store.bin_score.mapped_bp IS 'Whole length of the contigs that have such base pairs.';
+COMMENT ON COLUMN _store.bin_score.reference_genome_id IS 'Number of the genome on which most of them lie, and of those the most complete.';
+COMMENT ON COLUMN _store.bin_score.part_bp IS 'Base pairs of the bin that lie on that genome.';
+COMMENT ON COLUMN _store.bin_score.reference_purity IS 'Share of the bin''s aligned bp that lie on the genome; NULL if the truth has no positions.';
+COMMENT ON COLUMN _store.bin_score.reference_completeness IS 'Positions of the genome that the bin covers, each once, over its size. If that is unknown, over the positions that any contig covers.';
+COMMENT ON COLUMN _store.bin_score.assembly_completeness IS 'Those positions over assembled_bp.';
 
 CREATE TABLE _store.genome_score (
     scoring VARCHAR NOT NULL,
@@ -118,7 +136,16 @@ CREATE TABLE _store.genome_score (
     lost_mixed DOUBLE NOT NULL,
     lost_split DOUBLE NOT NULL,
     lost_unbinned DOUBLE NOT NULL,
-    lost_unassembled DOUBLE NOT NULL
+    lost_unassembled DOUBLE NOT NULL,
+    reference_bp BIGINT,
+    assembled_bp BIGINT NOT NULL,
+    binned_bp BIGINT NOT NULL,
+    held_bp BIGINT NOT NULL,
+    max_grade TINYINT,
+    reference_bin_id INTEGER,
+    reference_purity DOUBLE,
+    reference_completeness DOUBLE,
+    assembly_completeness DOUBLE
 );
 COMMENT ON TABLE _store.genome_score IS 'One row per scoring, run and genome, with the bin that holds most of its bp.';
 COMMENT ON COLUMN _store.genome_score.size_seq IS 'Contigs of the genome.';
@@ -137,6 +164,12 @@ COMMENT ON COLUMN _store.genome_score.lost_mixed IS 'The part of 1 - recovery th
 COMMENT ON COLUMN _store.genome_score.lost_split IS 'The part that is due to its contigs in other bins.';
 COMMENT ON COLUMN _store.genome_score.lost_unbinned IS 'The part that is due to its contigs in no bin.';
 COMMENT ON COLUMN _store.genome_score.lost_unassembled IS 'The part that is due to stretches of its reference that are in no contig.';
+COMMENT ON COLUMN _store.genome_score.reference_bp IS 'Size of the whole genome; NULL if the truth knows only its contigs.';
+COMMENT ON COLUMN _store.genome_score.assembled_bp IS 'Positions of the genome that some contig covers. Without positions, the base pairs of its contigs.';
+COMMENT ON COLUMN _store.genome_score.binned_bp IS 'Those of them that some bin covers.';
+COMMENT ON COLUMN _store.genome_score.held_bp IS 'The most of them that one bin covers.';
+COMMENT ON COLUMN _store.genome_score.max_grade IS 'The grade of a pure bin that covers them all; NULL if the truth has no positions.';
+COMMENT ON COLUMN _store.genome_score.reference_bin_id IS 'Number of the bin that covers most of them.';
 
 CREATE TABLE _store.score (
     scoring VARCHAR NOT NULL,

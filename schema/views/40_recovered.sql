@@ -1,9 +1,10 @@
 CREATE OR REPLACE MACRO recovered(min_completeness, max_contamination) AS TABLE
 WITH found AS (
-    SELECT dataset, sample, entry, scoring, count(DISTINCT genome) AS n_genomes
+    SELECT dataset, sample, entry, scoring, count(DISTINCT coalesce(reference_genome, genome)) AS n_genomes
     FROM bins
     WHERE quality IS NOT NULL
-        AND completeness_bp > min_completeness AND contamination_bp < max_contamination
+        AND coalesce(reference_completeness, completeness_bp) > min_completeness
+        AND coalesce(reference_contamination, contamination_bp) < max_contamination
     GROUP BY ALL
 )
 
@@ -16,4 +17,4 @@ WHERE coalesce(binned_seq, dissimilarity) IS NOT NULL AND CASE
 END
 ORDER BY ALL;
 
-COMMENT ON MACRO TABLE recovered IS 'One row per run, sample and scoring: the distinct genomes that lead a bin over min_completeness and under max_contamination, by bp.';
+COMMENT ON MACRO TABLE recovered IS 'One row per run, sample and scoring: the distinct genomes that lead a bin over min_completeness and under max_contamination, by bp, or by positions if the truth has them.';

@@ -32,6 +32,13 @@ from binstore.taxonomy.lineage import RANKS
     "in taxon datasets, from all scores.",
 )
 @click.option(
+    "--min-bin-size",
+    default=0,
+    metavar="BP",
+    help="Against a truth, count smaller bins as unbinned.",
+)
+@click.option("--min-bin-contigs", default=0, metavar="N", help="Likewise, bins of fewer contigs.")
+@click.option(
     "--truth-rank",
     type=click.Choice(RANKS, case_sensitive=False),
     metavar="RANK",

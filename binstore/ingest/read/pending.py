@@ -1,19 +1,22 @@
 """Reading sources into pending binnings, whose rows wait in a spool."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
 from binstore.errors import BinstoreError, InputError, examples
+from binstore.formats import binbencher
 from binstore.formats.catalog import BY_NAME, TABLE, Format
 from binstore.formats.chunks import Chunk, Layout
 from binstore.formats.columns import Columns
 from binstore.formats.readers import read_binning, read_bins, read_contigs
 from binstore.ingest.options import ReadOptions
 from binstore.ingest.read.identity import Identity
-from binstore.ingest.read.prefixes import by_sample, column
+from binstore.ingest.read.prefixes import NO_SPLIT, by_sample, column
 from binstore.ingest.read.spool import Spool
-from binstore.ingest.sources import ROLES, Source
+from binstore.ingest.references.binbencher import staged_reference
+from binstore.ingest.sources import ROLES, Source, StoredBinning
 from binstore.log import progress
 from binstore.store import Session
 
@@ -31,6 +34,8 @@ class PendingBinning:
     """The name of one of its contigs."""
     is_joint: bool = False
     """It was split by its prefix from a binning of several samples."""
+    bin_separator: str | None = None
+    """Its bins are to be split by the text before this in the names of their contigs."""
 
     @property
     def options(self) -> ReadOptions:
@@ -44,14 +49,17 @@ class PendingBinning:
 def read_sources(
     session: Session,
     identities: Mapping[Source, Identity],
-    samples: Collection[str],
+    stored: Sequence[StoredBinning],
     first_id: int,
     is_taxonomic: bool,
     errors: list[BinstoreError],
 ) -> list[PendingBinning]:
     """Read the sources that changed, references first. Add those that fail to the errors."""
     changed = [source for source, identity in identities.items() if not identity.stored]
-    known = {*samples, *(source.sample for source in identities if source.sample)}
+    known = {each.sample for each in (*stored, *identities) if each.sample}
+    references = [source for source in changed if _is_binbencher(source)]
+    # One BinBencher reference pools its samples, so --split parts the bins and not the samples.
+    is_pooled = len(known) <= 1 and (references or binbencher.FORMAT in {s.format for s in stored})
     ids, pending = count(first_id), []
     for role in ROLES:
         spool = Spool(session)
@@ -61,12 +69,20 @@ def read_sources(
                 spool = Spool(session) if spool.is_full else spool
                 identity = identities[source]
                 try:
-                    chunks = _chunks(source, identity.options, is_taxonomic)
-                    pending += _spooled(source, identity, chunks, known, spool, ids)
+                    read = staged_reference(session, source) if source in references else source
+                    chunks = _chunks(read, identity.options, is_taxonomic)
+                    pending += _spooled(read, identity, chunks, known, spool, ids, bool(is_pooled))
                 except InputError as error:
                     errors.append(_in_users_terms(error, source))
         known |= {binning.layout.sample for binning in pending if binning.layout.sample}
     return pending
+
+
+def _is_binbencher(source: Source) -> bool:
+    is_file = source.role == "truth" and not (source.is_computed or source.is_file_per_bin)
+    with suppress(InputError):  # An unreadable file is reported when it is read.
+        return is_file and binbencher.is_reference(source.files[0])
+    return False
 
 
 def _spooled(
@@ -76,11 +92,15 @@ def _spooled(
     samples: Collection[str],
     spool: Spool,
     ids: Iterator[int],
+    is_pooled: bool,
 ) -> list[PendingBinning]:
     """Return a source's binnings: usually one, or one per sample and run that the file names."""
     sections: dict[tuple[str | None, ...], PendingBinning] = {}
     chunks = (c._replace(layout=_for_role(c.layout, source.role, identity.options)) for c in chunks)
-    separator, chunks = by_sample(chunks, source, identity.options, samples)
+    options, bin_separator = identity.options, None
+    if is_pooled and options.split not in (None, NO_SPLIT):
+        options, bin_separator = options._replace(split=NO_SPLIT), options.split
+    separator, chunks = by_sample(chunks, source, options, samples)
     for chunk in chunks:
         layout = chunk.layout
         if (key := (layout.sample, layout.assembly, layout.run)) not in sections:
@@ -96,6 +116,7 @@ def _spooled(
     is_joint = bool(separator) and len({sample for sample, *_ in sections}) > 1
     for binning in sections.values():
         binning.is_joint = is_joint
+        binning.bin_separator = bin_separator if source.role == "run" else None
     return _chosen(source, [*sections.values()])
 
 

@@ -74,7 +74,7 @@ class Spool:
     @property
     def details(self) -> list[str]:
         """The columns besides contig and bin that any row has."""
-        given = {name.replace("start", "length") for fields in self._piles for name in fields}
+        given = {"length" if f == "start" else f for fields in self._piles for f in fields}
         return [name for name in DETAILS if name in given or (self._queries and name == "length")]
 
     def add(self, binning_id: int, chunk: Chunk) -> None:
@@ -120,6 +120,19 @@ class Spool:
         ]
         return self._named(" UNION ALL ".join(scans) or _scan_query(0, _NO_ROWS))
 
+    def spans(self) -> str:
+        """Return SQL for the rows that have columns of coordinates, or "" if none has."""
+        scans = []
+        for fields, pile in self._piles.items():
+            for one, other in [("start", "end"), ("span_start", "span_end")]:
+                if one in fields and other in fields:
+                    source = "nullif(raw_source, '')" if "source" in fields else "NULL::VARCHAR"
+                    more = f""", {source} AS source, {one == "start"} AS gives_length,
+                        try_cast(raw_{one} AS BIGINT) AS one_end,
+                        try_cast(raw_{other} AS BIGINT) AS other_end"""
+                    scans.append(self._scan(fields, pile, more))
+        return self._named(" UNION ALL ".join(scans)) if scans else ""
+
     def locate(self, condition: str) -> dict[int, Located]:
         """Find each binning's first row that meets a condition on its fields."""
 
@@ -148,7 +161,9 @@ class Spool:
             FROM ({scan})
             JOIN (SELECT binning_id, sample_id, prefix FROM pending) USING (binning_id)"""
 
-    def _scan(self, fields: tuple[str, ...], pile: _Pile, *, numbered: bool = False) -> str:
+    def _scan(
+        self, fields: tuple[str, ...], pile: _Pile, more: str = "", *, numbered: bool = False
+    ) -> str:
         pile.flush()
         names = [f"raw_{name}" if name else f"unused_{n}" for n, name in enumerate(fields)]
         types = ", ".join(f"{name}: 'VARCHAR'" for name in [*names, "overflow"])
@@ -165,7 +180,7 @@ class Spool:
                     WHEN written IS NULL OR bin IS NULL THEN 'the row has too few fields'
                     WHEN written = '' THEN 'the contig has no name'
                     {faults}
-                END AS fault
+                END AS fault {more}
                 {", ordinality" if numbered else ""}
             FROM (
                 SELECT *, {numbers}

@@ -68,7 +68,7 @@ def _description(change: Change) -> Record:
     source, old = change.source, change.old
     given = {"tool": source.tool, "version": source.version}
     parameters = dict(source.parameters or {})
-    if old and not old.parent and not (source.is_computed and source.tool):
+    if old and old.role == "run" and not old.parent and not (source.is_computed and source.tool):
         given = {key: getattr(old, key) if text is None else text for key, text in given.items()}
         parameters = old.parameters | parameters
     return {key: text or None for key, text in given.items()} | {

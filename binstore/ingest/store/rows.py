@@ -12,6 +12,7 @@ from binstore.ingest.plan.changes import Change
 from binstore.ingest.read.pending import PendingBinning
 from binstore.ingest.read.prefixes import SEPARATORS
 from binstore.ingest.read.spool import DETAILS, Spool
+from binstore.ingest.store.positions import stage_spans, store_positions
 from binstore.log import note
 from binstore.metrics.kinds import KINDS
 from binstore.store import Record, Session
@@ -35,6 +36,7 @@ def store_rows(
         return []
     _prepare(session, spool, changes, kind, errors)
     _stage(session, spool)
+    with_spans = stage_spans(session, spool, changes, kind)
     session.script(__package__, "labels.sql", no_bin=NO_BIN)
     errors += checks.faulty_rows(session, spool, kind)
     errors += doubtful_labels(session, changes, kind)
@@ -52,6 +54,12 @@ def store_rows(
         errors += checks.repeated_contigs(session, binnings, kind)
     errors += checks.empty_references(session, changes, kind)
     session.run("DROP TABLE staged; DROP TABLE new_row")  # Scoring needs the memory.
+    store_positions(session, changes, with_spans, kind, errors)
+    for number, new in binnings.items():
+        if new.bin_separator:
+            session.script(
+                __package__, "split_bins.sql", binning=number, separator=new.bin_separator
+            )
     return updating
 
 

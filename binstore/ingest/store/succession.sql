@@ -12,10 +12,13 @@ digest AS (
     GROUP BY binning_id
 ),
 
+placed AS (FROM _store.position_digest WHERE binning_id IN (SELECT unnest([new_id, old_id]) FROM pair)),
+
 content AS (
-    SELECT binning_id, source_sha256, (digest, failed, has_memberships, label_rank) AS content
+    SELECT binning_id, source_sha256, (digest, positions, failed, has_memberships, label_rank) AS content
     FROM _store.binning
     LEFT JOIN digest USING (binning_id)
+    LEFT JOIN placed USING (binning_id)
 )
 
 SELECT

@@ -23,6 +23,14 @@ unequal AS (
     FROM rows_of_both
     GROUP BY binning_id
     HAVING sum(side * hash(bin, taxon, contig_id, copies)::HUGEINT) != 0
+    UNION
+    SELECT new_id
+    FROM namesake
+    LEFT JOIN (FROM _store.position_digest SEMI JOIN namesake ON binning_id = new_id) AS ours
+        ON ours.binning_id = new_id
+    LEFT JOIN (FROM other._store.position_digest SEMI JOIN namesake ON binning_id = old_id) AS theirs
+        ON theirs.binning_id = old_id
+    WHERE ours.positions IS DISTINCT FROM theirs.positions
 )
 
 SELECT format('dataset ''{}'' is of kind {} there and {} here', dataset, theirs.kind, ours.kind)

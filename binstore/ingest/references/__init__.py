@@ -1,0 +1,1 @@
+"""Truths from reference sequences: by alignment, or as BinBencher describes them."""

@@ -1,0 +1,107 @@
+"""Storing where the contigs of a truth lie on its genomes, and labelling them by that."""
+
+from collections.abc import Sequence
+
+from binstore.errors import BinstoreError, gathering
+from binstore.formats.catalog import NO_BIN
+from binstore.ingest.plan.changes import Change
+from binstore.ingest.read.spool import Spool
+from binstore.ingest.references.hits import no_length, past_the_end
+from binstore.ingest.sources import Aligned
+from binstore.log import note
+from binstore.store import Session
+
+_SPANS = Aligned(
+    """SELECT NULL AS line, contig_id, genome, sequence, start, stop,
+        least(laid_to, length) AS contig_stop,
+        greatest(contig_stop - (stop - start), 0) AS contig_start
+    FROM span JOIN sample_contig USING (contig) WHERE binning_id = $binning""",
+    "SELECT DISTINCT genome, sequence, NULL::BIGINT AS length FROM given_alignment",
+)
+
+
+def stage_spans(session: Session, spool: Spool, changes: Sequence[Change], kind: str) -> set[int]:
+    """Read the coordinates of the truths that have them (see spans.sql), and list those truths."""
+    truths = {c.binning_id: c for c in changes if c.new and not c.new.options.truth_rank}
+    if kind != "genome" or changes[0].role != "truth" or not (spans := spool.spans()):
+        return set()
+    session.run(f"CREATE OR REPLACE TEMP VIEW written_span AS {spans}")
+    usable: set[int] = set()
+    found = session.script(__package__, "spans.sql", no_bin=NO_BIN).fetchall()
+    for binning_id, are_whole, are_placed in found:
+        if change := truths.get(binning_id):
+            if not are_whole:
+                note(f"{change.source.origin}: some rows lack a start or an end, so none is used")
+            elif not are_placed:
+                note(
+                    f"{change.source.origin}: no column `sequence` says what the coordinates are "
+                    "on, so contigs that overlap each count in full"
+                )
+            usable |= {binning_id} if are_whole else set()
+    return usable
+
+
+def store_positions(
+    session: Session,
+    changes: Sequence[Change],
+    with_spans: set[int],
+    kind: str,
+    errors: list[BinstoreError],
+) -> None:
+    """Give the truths that have positions their alignments, all their genomes, and their labels."""
+    for change in changes:
+        if aligned := _SPANS if change.binning_id in with_spans else change.source.aligned:
+            with gathering(errors):
+                if kind != "genome":
+                    raise change.source.error("this is a truth of genomes", "Use --kind genome.")
+                _store(session, change, aligned)
+
+
+def _store(session: Session, change: Change, aligned: Aligned) -> None:
+    from binstore.metrics.contig_parts import labels  # It loads numpy.
+
+    ids = {"binning": change.binning_id, "sample": change.sample_id}
+    session.run(
+        f"""CREATE OR REPLACE TEMP VIEW sample_contig AS
+        SELECT contig_id, contig, length FROM _store.contig WHERE sample_id = {change.sample_id};
+
+        CREATE OR REPLACE TEMP TABLE given_alignment AS {aligned.alignments};
+        CREATE OR REPLACE TEMP TABLE given_sequence AS {aligned.sequences};
+        CREATE OR REPLACE TEMP TABLE given_genome AS {aligned.genomes}""",
+        **ids,
+    )
+    _check_lengths(session, change)
+    session.script(__package__, "positions.sql", **ids)
+    alignments = session.arrays(
+        """SELECT contig_id - (SELECT min(contig_id) FROM sample_contig) AS contig,
+            bin_id AS genome, sample_contig.length, contig_start, contig_stop
+        FROM _store.alignment
+        JOIN (FROM _store.reference_sequence WHERE binning_id = $binning)
+            USING (binning_id, sequence_id)
+        JOIN sample_contig USING (contig_id)""",
+        **ids,
+    )
+    found = labels(alignments, aligned.min_part, aligned.min_aligned)
+    first_id = session.value("SELECT min(contig_id) FROM sample_contig")
+    members = {"contig_id": found["contig"] + first_id, "bin_id": found["genome"]}
+    session.insert_arrays(
+        "_store.membership",
+        members | {"is_first": found["is_first"]},
+        binning_id=change.binning_id,
+        copies=1,
+    )
+    if not len(found["contig"]):
+        note(f"{change.source.origin}: no contig is like enough to a reference to get a label")
+
+
+def _check_lengths(session: Session, change: Change) -> None:
+    path = change.source.origin
+    for line, stop, contig, length in session.rows(
+        """SELECT line, contig_stop, contig, length
+        FROM given_alignment JOIN sample_contig USING (contig_id)
+        WHERE length IS NULL OR contig_stop > least(length, 1e10) ORDER BY line, contig LIMIT 1"""
+    ):
+        if length is None:
+            known = "SELECT contig FROM sample_contig WHERE length > 0 ORDER BY ALL LIMIT 4"
+            raise no_length(path, line, "contig", contig, session.column(known))
+        raise past_the_end(path, line, stop, contig, length)

@@ -1,0 +1,66 @@
+"""Measuring runs against the stored alignments of their truths."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from binstore.metrics.arrays import NONE, Array
+from binstore.metrics.matches import Matches
+from binstore.metrics.positions import Placed, Positions, of_run, with_positions
+from binstore.store import Session
+
+
+class StoredPositions:
+    """Measures the runs of the table ``scored_run``, once ``stage_truths`` has described them."""
+
+    def __init__(self, session: Session, min_length: int) -> None:
+        self._session = session
+        self._truths = dict(session.rows("SELECT run_id, truth_id FROM scored_run"))
+        self._of_truth = lru_cache(1)(lambda truth: load_positions(session, truth, min_length))
+
+    def add_to(self, matches: Matches, run_ids: Array) -> Matches:
+        ids = run_ids.tolist()
+        by_truth = sorted(range(len(ids)), key=lambda run: self._truths[ids[run]])
+        placed = {run: self._measure(matches, run, ids[run]) for run in by_truth}
+        return with_positions(matches, [placed[run] for run in range(len(ids))])
+
+    def _measure(self, matches: Matches, run: int, run_id: int) -> Placed:
+        positions = self._of_truth(self._truths[run_id])
+        members = self._session.arrays(
+            "SELECT contig_id, bin_id FROM _store.membership WHERE binning_id = $id", id=run_id
+        )
+        bins, genomes = of_run(matches.bins, run), of_run(matches.genomes, run)
+        return positions.measure(members["contig_id"], members["bin_id"], bins, genomes)
+
+
+def load_positions(session: Session, truth_id: int, min_length: int) -> Positions:
+    """Read the alignments of a truth that ``stage_truths`` has described."""
+    # Without their sizes, a scrap of one strain could pass for the whole of its species.
+    sequences = session.arrays(
+        f"""SELECT sequence_id, coalesce(length, {NONE}) AS length,
+            dense_rank() OVER (ORDER BY genome_id) - 1 AS genome,
+            dense_rank() OVER (ORDER BY genome_id, if(length IS NULL, 0, bin_id)) - 1 AS reference
+        FROM _store.reference_sequence
+        JOIN (FROM genome_of_bin WHERE truth_id = $truth) USING (bin_id)
+        WHERE binning_id = $truth ORDER BY reference, sequence_id""",
+        truth=truth_id,
+    )
+    alignments = session.arrays(
+        """SELECT contig_id, length, sequence_id, start, stop, contig_start, contig_stop,
+            1 + coalesce(n_further, 0)::INTEGER AS n_labels
+        FROM _store.alignment
+        JOIN (
+            SELECT contig_id, length FROM _store.contig
+            WHERE sample_id = (SELECT sample_id FROM _store.binning WHERE binning_id = $truth)
+        ) USING (contig_id)
+        LEFT JOIN (
+            SELECT contig_id, count(*) AS n_further FROM true_member
+            WHERE truth_id = $truth AND NOT is_first GROUP BY contig_id
+        ) USING (contig_id)
+        WHERE binning_id = $truth AND sequence_id IS NOT NULL""",
+        truth=truth_id,
+    )
+    rows = np.empty(sequences["sequence_id"].max() + 1, dtype=np.int32)
+    rows[sequences["sequence_id"]] = np.arange(len(sequences["sequence_id"]))
+    alignments["sequence"] = rows[alignments.pop("sequence_id")]
+    return Positions(alignments, sequences, min_length)

@@ -1,0 +1,114 @@
+CREATE OR REPLACE MACRO binbencher_counts(min_recall, min_precision) AS TABLE
+WITH scored AS (
+    SELECT dataset, sample, assembly, run, scoring, binning_id, truth_id, min_length
+    FROM _store.score
+    JOIN _store.named_binning USING (binning_id)
+    JOIN main.scorings USING (dataset, scoring)
+    WHERE truth_id IN (SELECT binning_id FROM _store.reference_sequence) AND truth_rank IS NULL
+),
+
+included AS (
+    SELECT DISTINCT scoring, truth_id, genome_id, reference_bp, assembled_bp
+    FROM _store.genome_score
+    JOIN scored USING (scoring, binning_id)
+    WHERE NOT excluded
+),
+
+-- An excluded genome is in no clade, so its contigs contaminate at every rank.
+clade AS (
+    SELECT scoring, truth_id, genome_id, level, clade
+    FROM included
+    JOIN _store.clade ON (binning_id, bin_id) = (truth_id, genome_id)
+),
+
+fit AS NOT MATERIALIZED (
+    FROM _store.reference_fit JOIN (SELECT scoring, binning_id, truth_id FROM scored) USING (scoring, binning_id)
+),
+
+-- A clade has the recall of its best genome, so only these bins and genomes can pass.
+complete AS (
+    SELECT
+        scoring, binning_id, truth_id, bin_id, genome_id, basis, mapped_bp,
+        covered_bp / (covered_bp + mapped_bp - contig_bp) AS genome_precision
+    FROM fit
+    JOIN included USING (scoring, truth_id, genome_id)
+    JOIN (SELECT scoring, binning_id, bin_id, mapped_bp FROM _store.bin_score) USING (scoring, binning_id, bin_id)
+    JOIN (VALUES ('genome'), ('assembly')) AS bases (basis)
+        ON covered_bp / if(basis = 'genome', reference_bp, assembled_bp) >= min_recall
+),
+
+candidate AS (
+    SELECT DISTINCT scoring, binning_id, truth_id, bin_id, level, clade, basis, mapped_bp
+    FROM complete
+    JOIN clade USING (scoring, truth_id, genome_id)
+),
+
+-- A contig that lies on several genomes of a clade is in the fit of each, but counts once.
+repeat AS (
+    SELECT scoring, contig_id, level, clade, count(DISTINCT genome_id) - 1 AS n_surplus
+    FROM (
+        SELECT binning_id AS truth_id, contig_id, bin_id AS genome_id
+        FROM _store.alignment
+        JOIN _store.reference_sequence USING (binning_id, sequence_id)
+        WHERE contig_id IN (SELECT contig_id FROM _store.alignment GROUP BY ALL HAVING count(*) > 1)
+    )
+    JOIN clade USING (truth_id, genome_id)
+    GROUP BY ALL
+    HAVING n_surplus > 0
+),
+
+in_clade AS (
+    SELECT scoring, binning_id, bin_id, level, clade, sum(bp) AS clade_bp
+    FROM (
+        SELECT scoring, binning_id, bin_id, level, clade, contig_bp AS bp
+        FROM fit
+        JOIN clade USING (scoring, truth_id, genome_id)
+        UNION ALL
+        SELECT scoring, binning_id, bin_id, level, clade, -n_surplus * length
+        FROM repeat
+        JOIN _store.contig USING (contig_id)
+        JOIN _store.membership USING (contig_id)
+        JOIN scored USING (scoring, binning_id)
+        WHERE length >= min_length
+    )
+    SEMI JOIN candidate USING (scoring, binning_id, bin_id, level, clade)
+    GROUP BY ALL
+),
+
+passed AS (
+    SELECT scoring, binning_id, level, basis, count(DISTINCT taxon) AS n_taxa, count(DISTINCT bin_id) AS n_bins
+    FROM (
+        SELECT scoring, binning_id, 0 AS level, basis, genome_id::VARCHAR AS taxon, bin_id
+        FROM complete
+        WHERE genome_precision >= min_precision
+        UNION ALL
+        SELECT scoring, binning_id, level, basis, clade, bin_id
+        FROM candidate
+        JOIN in_clade USING (scoring, binning_id, bin_id, level, clade)
+        WHERE clade_bp / mapped_bp >= min_precision
+    )
+    GROUP BY ALL
+),
+
+counted AS (
+    SELECT DISTINCT
+        binning_id AS truth_id, unnest(if(length IS NULL, ['assembly'], ['genome', 'assembly'])) AS basis
+    FROM _store.reference_sequence
+),
+
+levels AS (SELECT truth_id, 0 AS level FROM counted UNION SELECT binning_id, level FROM _store.clade)
+
+SELECT
+    dataset, sample, assembly, run, scoring, level AS rank, basis,
+    coalesce(n_taxa, 0) AS recovered, coalesce(n_bins, 0) AS passing_bins
+FROM scored
+JOIN counted USING (truth_id)
+JOIN levels USING (truth_id)
+LEFT JOIN passed USING (scoring, binning_id, level, basis)
+WHERE CASE
+    WHEN greatest(min_recall, min_precision) <= 1 THEN true
+    ELSE error('binbencher_counts() takes fractions, such as binbencher_counts(0.9, 0.95), not percentages')
+END
+ORDER BY ALL;
+
+COMMENT ON MACRO TABLE binbencher_counts IS 'One row per run, sample, scoring, rank (0 for genomes) and basis of recall (genome or assembly): as BinBencher counts them, the genomes or clades that some bin recovers with at least min_recall and min_precision, and the bins that pass with any.';
