@@ -9,8 +9,8 @@ from binstore.errors import counted
 from binstore.store import Store
 
 _COMPARED = (
-    "purity_bp", "completeness_bp", "sample_f1_bp", "avg_purity_bp", "high_quality_genomes",
-    "plasmid_precision_bp", "plasmid_recall_bp", "dissimilarity",
+    "purity_bp", "completeness_bp", "sample_f1_bp", "avg_purity_bp", "recovery_bp",
+    "high_quality_genomes", "plasmid_precision_bp", "plasmid_recall_bp", "dissimilarity",
 )  # fmt: skip
 
 
