@@ -57,7 +57,10 @@ def note_uncounted(
     )
     if lone:
         note(f"added {examples(lone)} without memberships, as the sample had no run of that name")
-    passed_over = renewed and session.rows(
+    programs = session.column("SELECT DISTINCT program FROM _store.bin_report") if renewed else []
+    if len({*programs} & {*ESTIMATORS}) < 2:
+        return
+    passed_over = session.rows(
         """SELECT estimates_label, list(DISTINCT run ORDER BY run)
         FROM _store.bin_report
         JOIN _store.named_binning USING (binning_id)
@@ -68,7 +71,7 @@ def note_uncounted(
         dataset=dataset,
         estimators=ESTIMATORS,
     )
-    for label, runs in passed_over or ():
+    for label, runs in passed_over:
         note(
             f"most runs are judged by {label}, so {examples(runs)} have gaps where they lack those"
         )

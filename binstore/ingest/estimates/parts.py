@@ -43,14 +43,22 @@ def divide(
     _stage_open_rows(session, files, guesses, known)
     if known.bin_names:
         errors += _apply_pattern(session, files, known.bin_names)
-    session.script(
-        __package__,
-        "parts.sql",
-        dataset=known.dataset,
-        nf_core=names.NF_CORE,
-        run_word=names.any_word(known.runs, also=names.BINNER),
-        sample_word=names.any_word(known.samples),
+    is_any_open = session.value(
+        """UPDATE open_row SET run = run_in_path FROM open_file
+        WHERE open_row.file = open_file.file AND open_row.run IS NULL AND run_in_path IS NOT NULL;
+        SELECT bool_or(run IS NULL OR (sample IS NULL AND $n_samples > 1)) FROM open_row""",
+        n_samples=len(known.samples),
     )
+    if is_any_open:
+        session.script(
+            __package__,
+            "by_bin_names.sql",
+            dataset=known.dataset,
+            nf_core=names.NF_CORE,
+            run_word=names.any_word(known.runs, also=names.BINNER),
+            sample_word=names.any_word(known.samples),
+        )
+    session.script(__package__, "parts.sql")
     errors += _undivided(session, files)
     for number, n_bins, example in session.rows(
         """SELECT file, count(DISTINCT bin), min(bin) FROM open_row
