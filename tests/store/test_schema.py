@@ -81,7 +81,7 @@ def test_duckdb_1_4_reads_every_view(demo, peer_python):
         for python in (peer_python, sys.executable)
     )
     assert old.stdout == new.stdout
-    assert b"('leaderboard', 11)" in old.stdout
+    assert b"('leaderboard', 16)" in old.stdout
 
 
 def test_the_tables_of_inputs_change_only_with_the_format_version(small):
