@@ -2,6 +2,7 @@
 
 import csv
 from itertools import combinations
+from statistics import correlation
 
 import pytest
 
@@ -226,3 +227,11 @@ def test_drep_groups_the_mags_of_runs_without_memberships(db, write):
     assert rows(db, "SELECT bin, mag_group, is_best FROM mag_groups ORDER BY bin") == [
         ("concoct_1", 1, True), ("vamb_1", 1, False), ("vamb_2", 2, True),
     ]  # fmt: skip
+
+
+def test_the_rankings_agree_by_spearman(demo):
+    query = """SELECT high_quality_mags, high_quality_genomes, spearman FROM estimate_ranks
+        WHERE dataset = 'demo-gut' """
+    *counts, found = zip(*rows(demo, query), strict=True)
+    places = [[sum((n > m) + (n == m) / 2 for m in own) for n in own] for own in counts]
+    assert found == pytest.approx([correlation(*places)] * 7)

@@ -1,6 +1,6 @@
 """MAGs by their estimates: how many, of which taxa, what each run adds, and how far they hold."""
 
-from binstore.report.caveats import by_estimates, first_rows
+from binstore.report.caveats import assembled_only, by_estimates, first_rows
 from binstore.report.drawings import draw
 from binstore.report.figures import Figure, Listing, Subject
 from binstore.report.sources import Query
@@ -151,6 +151,7 @@ AGAINST_TRUTH = [
             draw("mags.against_truth", name),
             applies=_has_both,
             opens=("bin",),
+            caveats=(assembled_only,) if name == "completeness" else (),
         )
         for name, caption in [
             ("completeness", "Above the line, the estimate is too high."),
