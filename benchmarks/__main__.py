@@ -14,7 +14,17 @@ import click
 from benchmarks.harness import Bench, Row, Timing
 from docs.generate import fill
 
-SUITES = ("genomes", "plasmids", "taxa", "mags", "clame", "reading", "commands", "page")
+SUITES = (
+    "genomes",
+    "references",
+    "plasmids",
+    "taxa",
+    "mags",
+    "clame",
+    "reading",
+    "commands",
+    "page",
+)
 PAGE = Path(__file__).parent.parent / "docs/performance.md"
 PATH = click.Path(exists=True, path_type=Path)
 

@@ -61,7 +61,7 @@ def write_benchmark(folder: Path, seed: int) -> None:
         depths = ((c.name, c.length, f"{c.depth:.2f}") for c in contigs)
         write_table(home / "depth.txt", "contigName contigLen totalAvgDepth", depths)
         for run, binner in BINNERS.items():
-            members = _bin(rng, contigs, binner)
+            members = simulate_bins(rng, contigs, binner)
             write_table(home / f"{run}.tsv", "contig bin", ((c.name, bin) for c, bin in members))
             estimates = _estimate(random.Random(f"{seed} {sample} {run}"), members)
             write_table(
@@ -103,7 +103,9 @@ def _assemble(rng: random.Random, genomes: list[Genome]) -> list[Contig]:
     return [Contig(f"k141_{n}", *piece) for n, piece in enumerate(pieces, 1)]
 
 
-def _bin(rng: random.Random, contigs: list[Contig], binner: Binner) -> list[tuple[Contig, str]]:
+def simulate_bins(
+    rng: random.Random, contigs: list[Contig], binner: Binner
+) -> list[tuple[Contig, str]]:
     homes: dict[Genome, list[str]] = {}
     merged = {c.genome.species: rng.random() < binner.merges_strains for c in contigs}
     for _, genome, _, depth in contigs:

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from binstore.demo.genomes import write_benchmark as write_gut
 from binstore.demo.mags import write_reports
+from binstore.demo.mock import write_benchmark as write_mock
 from binstore.demo.plasmids import write_benchmark as write_isolates
 from binstore.errors import BinstoreError
+from binstore.ingest.alignments import truth
 from binstore.ingest.run import ingest
 from binstore.log import progress
 from binstore.operations.compare import compare
@@ -17,7 +19,7 @@ _README = "Simulated by `binstore demo`, which writes these files anew. The tool
 
 
 def demo(store: Store, folder: str | PathLike[str] = "binstore-demo", *, seed: int = 1) -> Path:
-    """Simulate demo-gut, demo-mags and demo-plasmids, load them, and return the page."""
+    """Simulate demo-gut, demo-mags, demo-mock and demo-plasmids, load them, and return the page."""
     home = Path(folder)
     readme = home / "README.txt"
     if any(home.glob("*")) and not (readme.is_file() and readme.read_bytes() == _README.encode()):
@@ -25,9 +27,10 @@ def demo(store: Store, folder: str | PathLike[str] = "binstore-demo", *, seed: i
     progress("simulating")
     home.mkdir(parents=True, exist_ok=True)
     readme.write_bytes(_README.encode())
-    gut, mags, isolates = home / "gut", home / "mags", home / "plasmids"
+    gut, mags, mock, isolates = (home / name for name in ("gut", "mags", "mock", "plasmids"))
     write_reports(mags, seed)
     write_gut(gut, seed)
+    write_mock(mock, seed)
     write_isolates(isolates, seed)
 
     ingest(
@@ -47,6 +50,14 @@ def demo(store: Store, folder: str | PathLike[str] = "binstore-demo", *, seed: i
         quality=[mags / "{sample}/{run}/*.tsv", mags / "{sample}/Cdb.tsv"],
         costs=mags / "{sample}/{run}/benchmark.txt",
     )
+    truth(
+        store,
+        "demo-mock",
+        mock / "{sample}/{assembly}/hits.paf",
+        references=mock / "references",
+        genome_info=mock / "genomes.tsv",
+    )
+    ingest(store, "demo-mock", mock / "{sample}/{assembly}/{run}.tsv")
     ingest(
         store,
         "demo-plasmids",

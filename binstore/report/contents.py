@@ -1,10 +1,20 @@
 """The sections of the page and the parts of the details, in order."""
 
 from binstore.report.figures import Listing, Section
-from binstore.report.sections import common, genomes, mags, overall, plasmids, taxa, tradeoffs
+from binstore.report.sections import (
+    common,
+    genomes,
+    mags,
+    overall,
+    plasmids,
+    references,
+    taxa,
+    tradeoffs,
+)
 
 SECTIONS = [
     Section("Recovery", genomes.RECOVERY),
+    Section("Where genomes are lost", references.LOSSES),
     Section("MAGs", mags.COUNTS),
     Section("Errors", plasmids.ERRORS),
     Section("Taxa", taxa.TAXA),

@@ -21,11 +21,11 @@ from binstore.store import Store
 @click.option("--seed", default=1, show_default=True, help="Seed of the simulation.")
 @with_store
 def command(store: Store, folder: Path, seed: int) -> None:
-    """Simulate three small benchmarks, load them and write their page."""
+    """Simulate four small benchmarks, load them and write their page."""
     page = demo(store, folder, seed=seed)
     print_leaderboard(store, Selection(scoring="default"))
     say(
         f"\nOpen {page} in a browser, or ask {store.path}:\n"
         '  binstore sql "SELECT run, avg(ari_bp) FROM scores GROUP BY run"\n'
-        "To clear the demo away: binstore remove --dataset NAME, for each of the three."
+        "To clear the demo away: binstore remove --dataset NAME, for each of the four."
     )

@@ -10,7 +10,7 @@ doubtful AS MATERIALIZED (
     SELECT contig_id, contig, 'unknown' AS fault
     FROM _store.contig
     SEMI JOIN authority USING (sample_id)
-    ANTI JOIN (FROM _store.membership SEMI JOIN authority USING (binning_id)) USING (contig_id)
+    ANTI JOIN (FROM _store.named_contig SEMI JOIN authority USING (binning_id)) USING (contig_id)
     UNION ALL
     SELECT contig_id, contig, 'no length'
     FROM _store.contig
