@@ -17,11 +17,9 @@ function closestView(address) {
 
 /** The address after some changes. A list repeats its key, and null removes it. */
 function addressWith(changes) {
-  const address = new URLSearchParams({ dataset: state.view.dataset });
-  for (const [key, value] of state.address) {
-    if (key !== "dataset" && key !== "section") address.append(key, value);
-  }
-  for (const [key, value] of Object.entries(changes)) {
+  const address = new URLSearchParams(location.hash.slice(1)); // The page may not show it yet.
+  if (!address.has("dataset")) address.set("dataset", state.view.dataset);
+  for (const [key, value] of Object.entries({ section: null, ...changes })) {
     address.delete(key);
     for (const item of [value ?? []].flat()) address.append(key, item);
   }

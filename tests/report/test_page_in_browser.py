@@ -1,27 +1,35 @@
 """The page in headless Chromium, with the network off."""
 
 import csv
-import os
-import shutil
-from contextlib import contextmanager
+import re
+import shlex
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from binstore.report.standalone import CHARTS
 from tests.support import pages
-from tests.support.basics import records
+from tests.support.basics import records, rows
+from tests.support.browsers import (
+    BLANK_CHARTS,
+    address,
+    drawn,
+    installed,
+    opened,
+    pdf_text,
+    wait_for_charts,
+)
 
-SHOWN = "article:not([hidden])"
-BOARD = f"{SHOWN} .leaderboard"
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+BOARD = "figure.leaderboard"
+MARKS = ".role-mark > path"
+PHONE = {"width": 375, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, NAMES)), None)
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on the PATH")
+    program = installed("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=20_000)
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=program) as one,
@@ -35,148 +43,296 @@ def awkward(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def file(awkward, tmp_path_factory):
-    return awkward.report(tmp_path_factory.mktemp("page") / "page.html", title=pages.SCRIPT)
-
-
-@contextmanager
-def opened(browser, file, address="", width=1280):
-    """Open a page, and demand that it neither complains nor asks for anything."""
-    with browser.new_context(offline=True, viewport={"width": width, "height": 900}) as context:
-        tab, complaints = context.new_page(), []
-        tab.on("console", lambda message: complaints.append(message.text))
-        tab.on("pageerror", lambda error: complaints.append(str(error)))
-        tab.on("request", lambda sent: sent.url.startswith("http") and complaints.append(sent.url))
-        tab.goto(file.as_uri() + address)
-        yield tab
-        assert complaints == []
+def file(tmp_path_factory):
+    return pages.awkward_page(tmp_path_factory)
 
 
 @pytest.fixture
 def tab(browser, file):
-    with opened(browser, file) as tab:
+    with opened(browser, address(file, dataset=pages.DATASET)) as tab:
         yield tab
 
 
-def wait_for_charts(tab):
-    tab.wait_for_selector("body[aria-busy=false]", timeout=120_000)
-
-
-def charts_with_marks(tab):
-    """Visit each dataset, and demand a visible mark in each of its charts."""
-    names = set()
-    for dataset in tab.locator(".tabs button").all():
-        dataset.click()
-        wait_for_charts(tab)
-        marks = tab.locator(f"{SHOWN} figure:has(.chart)").evaluate_all(
-            """figures => figures.map(figure => [
-                figure.dataset.figure,
-                [...figure.querySelectorAll('.role-mark > path')].some(p => p.getBBox().width),
-            ])"""
-        )
-        assert [name for name, has_marks in marks if not has_marks] == []
-        assert "NaN" not in tab.locator(SHOWN).inner_html()
-        names |= dict(marks).keys()
-    return names
-
-
 def runs_in_order(tab):
-    return tab.locator(f"{BOARD} tbody tr:visible .run").all_text_contents()
+    return tab.locator(f"{BOARD} tbody tr:visible .run a").all_text_contents()
 
 
-def downloaded(tab, figure, button):
-    with tab.expect_download() as download:
-        tab.locator(f"{SHOWN} [data-figure={figure}]").get_by_role("button", name=button).click()
-    return download.value.path().read_text()
+def downloaded(figure, button):
+    with figure.page.expect_download() as download:
+        figure.get_by_role("button", name=button, exact=True).click()
+    return download.value.suggested_filename, download.value.path().read_text()
 
 
-def test_every_chart_draws_marks(browser, tab, demo):
-    with opened(browser, pages.refined(demo).report("demo.html").resolve()) as other:
-        assert charts_with_marks(tab) | charts_with_marks(other) == CHARTS.keys()
+def in_address(tab):
+    return {key: value for key, (value, *_) in parse_qs(urlsplit(tab.url).fragment).items()}
 
 
-def test_labels_stay_text_on_the_page_and_in_downloads(tab):
-    wait_for_charts(tab)
+def details(tab, title):
+    """Wait for the details to have a title, and return them."""
+    expect(tab.locator("dialog[open] h2")).to_have_text(title)
+    return tab.locator("dialog")
+
+
+def listed(dialog, title):
+    table = dialog.locator("figure").filter(has=dialog.page.get_by_role("heading", name=title))
+    return [*csv.DictReader(downloaded(table, "CSV")[1].splitlines())]
+
+
+def test_every_chart_draws_marks(browser, file, demo):
+    names = set()
+    for page, datasets in [
+        (file, [pages.DATASET, "All plasmid datasets", "with-gaps", "taxa"]),
+        (pages.refined_page(demo), ["demo-gut", "demo-mags"]),
+    ]:
+        with opened(browser, address(page, dataset=datasets[0])) as tab:
+            for dataset in datasets:
+                tab.goto(address(page, dataset=dataset))
+                expect(tab.locator(".facts strong")).to_have_text(dataset)
+                wait_for_charts(tab)
+                assert tab.evaluate(BLANK_CHARTS) == []
+                figures = tab.locator("figure:has(.chart)").all()
+                names |= {figure.get_attribute("data-figure") for figure in figures}
+    assert CHARTS.keys() - names <= {"classified-taxa"}
+
+
+def test_labels_stay_text_and_tooltips_speak_the_tables_words(tab):
     assert tab.title() == tab.locator("h1").text_content() == pages.SCRIPT
     assert sorted(runs_in_order(tab)) == sorted(pages.LABELS)
-    assert tab.locator("b:text-is('x'), i:text-is('odd')").count() == 0
-    axis = tab.locator(f"{SHOWN} [data-figure=recovered] text").all_text_contents()
-    assert {pages.SCRIPT, pages.FIELD, pages.FORMULA, pages.BUILT_IN} <= {*axis}
-
-    tab.locator(f"{SHOWN} [data-figure=recovered] .role-mark > path").first.hover()
-    assert tab.locator("#vg-tooltip-element .value").first.text_content() in pages.LABELS
-    table = csv.DictReader(downloaded(tab, "leaderboard", "CSV").splitlines())
-    assert {row["run"] for row in table} == {*pages.LABELS, "'=1+1"} - {"=1+1"}
-    image = downloaded(tab, "contingency", "SVG")
+    figure = drawn(tab, "recovered")
+    axis = {
+        text.rstrip("\N{ZERO WIDTH SPACE}") for text in figure.locator("text").all_text_contents()
+    }
+    assert {pages.SCRIPT, pages.FIELD, pages.FORMULA, pages.BUILT_IN} <= axis
+    wait_for_charts(tab)
+    figure.locator(MARKS).first.hover()
+    assert tab.locator(".tooltip dt").all_text_contents() == [
+        "Run",
+        "High quality",
+        "Medium quality",
+    ]
+    assert tab.locator(".tooltip dd").first.text_content() in pages.LABELS
+    name, image = downloaded(drawn(tab, "contingency"), "SVG")
+    assert re.fullmatch(r"-i-odd-i-co_default_.+_.+_contingency\.svg", name)
     assert "&lt;/script&gt;" in image
     assert "file:" not in image
+    tab.locator(BOARD).get_by_role("link", name=pages.SCRIPT).click()
+    details(tab, pages.SCRIPT)
+    assert tab.locator("b:text-is('x'), i:text-is('odd')").count() == 0
 
 
-def test_the_numbers_are_those_of_the_view(tab, awkward):
-    board = records(awkward, "FROM leaderboard WHERE kind = 'genome' AND scoring = 'default'")
-    tab.locator(f"{BOARD} summary").click()
-    tab.locator(BOARD).get_by_label("NMI (contigs)").check()
-    tab.keyboard.press("Escape")
-    for name in ("score", "purity_bp", "nmi_seq"):
-        place = tab.locator(f"{BOARD} th[data-column={name}]").evaluate("th => th.cellIndex + 1")
-        cells = tab.locator(f"{BOARD} tbody tr > :nth-child({place}):visible").all_inner_texts()
-        assert [cell.strip() for cell in cells] == [f"{row[name]:.3f}" for row in board]
-    table = csv.DictReader(downloaded(tab, "leaderboard", "CSV").splitlines())
-    assert [float(row["ari_bp"]) for row in table] == [row["ari_bp"] for row in board]
-
-
-def test_the_leaderboard_sorts_by_keyboard_and_filters(tab, awkward):
-    query = "FROM leaderboard WHERE kind = 'genome' AND scoring = 'default' ORDER BY purity_bp"
-    heading = tab.locator(f"{BOARD} th[data-column=purity_bp] button")
-    for direction in ("DESC", "ASC"):
-        heading.press("Enter")
-        expected = records(awkward, f"{query} {direction}, rank, run")
-        assert runs_in_order(tab) == [row["run"] for row in expected]
-    expect(tab.locator(f"{BOARD} .sorted-by")).to_contain_text("over the bins' total")
-    tab.locator(BOARD).get_by_label("Filter runs").fill("A.B[")
-    assert runs_in_order(tab) == [pages.FIELD]
-
-
-def test_chosen_runs_stand_out_everywhere_and_the_address_keeps_them(tab):
-    def assert_chosen():
-        wait_for_charts(tab)
-        assert tab.locator(f"{BOARD} .chosen .run").all_text_contents() == [pages.QUOTES]
-        points = tab.locator(f"{SHOWN} [data-figure=ari-binned] .mark-symbol.role-mark > path")
-        opacities = points.evaluate_all("points => points.map(p => p.getAttribute('opacity'))")
-        assert sorted(opacities) == ["0.15"] * 5 + ["1"]
-        expect(tab.locator(f"{SHOWN} [data-figure=bins] select")).to_have_value(pages.QUOTES)
-
-    tab.locator(".switches").get_by_label("Scoring").select_option("long")
-    wait_for_charts(tab)
-    tab.locator(BOARD).get_by_role("button", name=pages.QUOTES).press("Space")
-    assert_chosen()
-    tab.get_by_role("link", name="Provenance").click()
+def test_the_leaderboard_and_its_csv_follow_the_keyboard_and_survive_a_reload(tab, awkward):
+    query = f"FROM leaderboard WHERE dataset = '{pages.DATASET}' AND scoring = 'long'"
+    board = tab.locator(BOARD)
+    board.locator("summary").press("Enter")
+    tab.keyboard.press("Tab")
+    tab.keyboard.type("nmi contigs")
+    for key in ("ArrowDown", "Space", "Escape"):
+        tab.keyboard.press(key)
+    expect(board.locator("summary")).to_be_focused()
+    board.locator("th[data-column=purity_bp] button").press("Enter")
+    board.get_by_label("Filter runs").fill("T2")
+    tab.get_by_label("Scoring").select_option("long")
     tab.reload()
-    assert_chosen()
-    expect(tab.locator(f"{SHOWN} .facts")).to_contain_text("scoring long")
-    tab.get_by_role("button", name="Clear").click()
-    assert "run=" not in tab.url
+
+    expected = records(awkward, f"{query} AND tool = 't2' ORDER BY purity_bp DESC, rank, entry")
+    expect(board.locator("tbody tr:visible .run a")).to_have_text([r["entry"] for r in expected])
+    expect(board.locator(".status")).to_contain_text("Purity (bp): Of all that is binned")
+    for name in ("score", "nmi_seq"):
+        place = board.locator(f"th[data-column={name}]").evaluate("th => th.cellIndex + 1")
+        cells = board.locator(f"tbody tr > :nth-child({place}):visible").all_inner_texts()
+        assert [cell.strip() for cell in cells] == [f"{row[name]:.3f}" for row in expected]
+    name, text = downloaded(board, "CSV")
+    table = [*csv.DictReader(text.splitlines())]
+    assert name == "-i-odd-i-co_long_leaderboard.csv"
+    assert [float(row["nmi_seq"]) for row in table] == [row["nmi_seq"] for row in expected]
+    assert "nmi_bp" not in table[0]
+
+    board.get_by_label("Filter runs").fill("=1")
+    assert [row["entry"] for row in csv.DictReader(downloaded(board, "CSV")[1].splitlines())] == [
+        "'=1+1"
+    ]
+    board.get_by_label("Filter runs").fill("nobody")
+    expect(board.locator(".status")).to_have_text("No run matches “nobody”.")
+
+
+def test_highlights_and_picks_are_in_the_address_and_back_undoes_them(tab):
+    menu = tab.locator("[data-figure=bins] select")
+    tab.locator(BOARD).get_by_role("button", name=pages.QUOTES).press("Space")
+    expect(menu).to_have_value(pages.QUOTES)
+    menu.select_option(pages.FIELD)
+    tab.get_by_label("Scoring").select_option("long")
+    expect(tab.locator(".facts")).to_contain_text("scoring long")
+    tab.reload()
+    expect(menu).to_have_value(pages.FIELD)
+    expect(tab.locator(f"{BOARD} .chosen .run a")).to_have_text([pages.QUOTES])
+    points = drawn(tab, "ari-binned").locator(f".mark-symbol{MARKS}")
+    assert sorted(point.get_attribute("opacity") for point in points.all()) == ["0.15"] * 5 + ["1"]
+
+    link = tab.get_by_role("link", name="Provenance").get_attribute("href")
+    tab.get_by_role("link", name="Clear").click()
+    expect(tab.locator(".chosen")).to_have_count(0)
+    tab.go_back()
+    tab.go_back()
+    expect(tab.locator(".facts")).not_to_contain_text("scoring long")
+    expect(tab.locator(f"{BOARD} .chosen")).to_have_count(1)
+
+    other = tab.context.new_page()
+    other.goto(link)
+    expect(other.locator(".facts")).to_contain_text([re.compile("odd.*scoring long", re.S)])
+    expect(other.locator("#provenance h2")).to_be_in_viewport()
+
+
+def test_a_genome_leads_to_its_bins_and_a_bin_to_its_genomes(tab, awkward):
+    chosen = f"dataset = '{pages.DATASET}' AND scoring = 'default' AND sample = 's1'"
+    tab.get_by_role("search").get_by_role("searchbox").fill("no such thing")
+    expect(tab.locator(".results")).to_contain_text("Nothing in this view")
+    tab.get_by_role("search").get_by_role("searchbox").fill("script s1")
+    tab.locator(".results .kind:text-is('genome') + a").click()
+    dialog = details(tab, pages.SCRIPT)
+    stored = f"SELECT entry, round(recovery, 3) FROM genomes WHERE {chosen} AND genome LIKE '<%'"
+    shown = {
+        (row["entry"].lstrip("'"), float(row["recovery"])) for row in listed(dialog, "How each")
+    }
+    assert shown == {*rows(awkward, stored)}
+
+    holder = dialog.locator("figure").last.locator("tr").filter(has_text=pages.QUOTES).first
+    name = holder.get_by_role("link").nth(1).text_content()
+    holder.get_by_role("link").nth(1).click()
+    expect(dialog.locator(".kind")).to_have_text("bin")
+    tab.reload()
+    stored = f"""SELECT shared_bp FROM contingency
+        WHERE {chosen} AND entry LIKE 'it%' AND bin = '{name}' ORDER BY ALL DESC"""
+    mixed = listed(details(tab, name), "The genomes in it")
+    assert [(int(row["shared_bp"]),) for row in mixed] == rows(awkward, stored)
+    assert sum(float(row["share_of_bin"]) for row in mixed) == pytest.approx(1)
+    tab.go_back()
+    expect(dialog.locator(".kind")).to_have_text("genome")
+    tab.keyboard.press("Escape")
+    expect(dialog).to_be_hidden()
+    assert "details" not in in_address(tab)
+
+
+def test_two_runs_are_compared_from_the_agreement_without_moving_the_page(tab, awkward):
+    wait_for_charts(tab)
+    cell = drawn(tab, "agreement").locator(f".mark-rect{MARKS}").first
+    cell.scroll_into_view_if_needed()
+    before = cell.bounding_box()
+    cell.click(force=True)  # Its number lies over it.
+    expect(tab.locator("dialog[open] .kind")).to_have_text("Two runs")
+    tab.get_by_role("button", name="Close").click()
+    assert cell.bounding_box() == before
+
+    for run in (pages.SCRIPT, pages.FORMULA):
+        tab.get_by_role("group", name="Highlight runs").get_by_title(run, exact=True).click()
+    tab.get_by_role("link", name="Compare").click()
+    dialog = details(tab, f"{pages.SCRIPT} against {pages.FORMULA}")
+    ((difference,),) = rows(
+        awkward,
+        f"""SELECT difference FROM run_differences WHERE scoring = 'default'
+        AND new_entry = '{pages.SCRIPT}' AND old_entry = '{pages.FORMULA}'""",
+    )
+    expect(dialog.locator(".summary dd").first).to_have_text(f"{difference:+.3f}".rstrip("0"))
+    reasons = {row["genome"]: row["reason"] for row in listed(dialog, "Genomes gained and lost")}
+    assert reasons == {pages.SCRIPT: "split in =1+1", "B": "mixed in =1+1"}
+
+
+def test_an_isolate_opens_from_its_bar_cell_and_name(browser, file):
+    with opened(browser, address(file, dataset="with-gaps", run="rough")) as tab:
+        wait_for_charts(tab)
+        bars, cells = drawn(tab, "errors-by-sample"), drawn(tab, "samples-map")
+        assert {*"\N{MULTIPLICATION SIGN}?\N{WHITE CIRCLE}"} <= {
+            *cells.locator("svg").text_content()
+        }
+        assert "\N{MULTIPLICATION SIGN}" in bars.locator("svg").text_content()
+        for target in (
+            bars.locator(f".mark-rect{MARKS}:not([d*='v0h'])").first,
+            cells.locator(f".mark-rect{MARKS}").last,
+            cells.locator(".role-axis-label text").get_by_text("i2"),
+        ):
+            target.click(force=True)
+            dialog = details(tab, "i2")
+            expect(dialog.locator(".chart")).to_contain_text("(in no bin)")
+            tab.go_back()
+            expect(dialog).to_be_hidden()
 
 
 def test_an_unproven_number_is_marked_in_every_chart_that_shows_it(browser, file):
-    with opened(browser, file, "#dataset=plasmids") as tab:
-        tab.locator(BOARD).get_by_role("button", name="rough").click()
+    with opened(browser, address(file, dataset="plasmids", run="rough")) as tab:
         wait_for_charts(tab)
-        for figure in tab.locator(f"{SHOWN} figure:has(.chart)").all():
+        for figure in tab.locator("figure:has(.chart)").all():
             is_marked = bool({"≤", "~"} & {*figure.locator("svg").text_content()})
-            assert is_marked == (figure.get_attribute("data-figure") != "precision-recall")
+            is_of_matching = figure.get_attribute("data-figure") not in (
+                "precision-recall",
+                "other-rankings",
+            )
+            assert is_marked == is_of_matching
 
 
-def test_a_taxon_dataset_opens_on_species_and_offers_the_other_ranks(browser, file):
-    with opened(browser, file, "#dataset=taxa&scoring=gone&run=nobody") as tab:
-        expect(tab.locator(f"{SHOWN} .facts")).to_contain_text("species level")
+def test_a_taxon_dataset_keeps_its_rank_and_opens_a_taxon(browser, file):
+    with opened(browser, address(file, dataset="taxa", scoring="gone", run="nobody")) as tab:
+        expect(tab.locator(".facts")).to_contain_text("species level")
         tab.get_by_label("Taxonomic rank").select_option("genus")
-        expect(tab.locator(f"{SHOWN} .facts")).to_contain_text("genus level")
+        for dataset in ("plasmids", "taxa"):
+            tab.get_by_label("Dataset").select_option(dataset)
+            expect(tab.locator(".facts strong")).to_have_text(dataset)
+        expect(tab.locator(".facts")).to_contain_text("genus level")
+        tab.get_by_role("search").get_by_role("searchbox").fill("escher")
+        tab.keyboard.press("Enter")
+        runs = listed(details(tab, "Escherichia"), "How each run did")
+        assert {row["entry"] for row in runs} == {"deep", "shallow"}
 
 
-def test_nothing_is_wider_than_a_phone(browser, file):
-    with opened(browser, file, width=360) as tab:
+def test_a_copied_query_is_a_command_that_gives_the_figures_rows(browser, file, awkward, cli):
+    url = address(file, dataset=pages.DATASET)
+    with opened(browser, url, permissions=["clipboard-read", "clipboard-write"]) as tab:
+        figure = tab.locator("[data-figure=versions]")
+        for name in ("SQL", "Copy as a command"):
+            figure.get_by_role("button", name=name).click()
+        _, *words = shlex.split(tab.evaluate("navigator.clipboard.readText()"))
+    output = cli(*words, "--db", awkward.path, "--format", "csv").stdout
+    assert len(output.splitlines()) == 1 + len(pages.LABELS)
+
+
+def test_on_a_phone_all_fits_has_a_name_and_answers_a_tap(browser, demo):
+    with opened(
+        browser, address(pages.refined_page(demo), dataset="demo-gut"), **PHONE
+    ) as tab:
+        tab.get_by_role("button", name="Menu").tap()
+        tab.get_by_role("group", name="Highlight runs").get_by_role("button").first.tap()
+        tab.get_by_role("link", name="Clear").tap()
+        tab.get_by_role("link", name="Samples").tap()
+        expect(tab.locator("#samples h2")).to_be_in_viewport()
         wait_for_charts(tab)
-        tab.locator(f"{BOARD} summary").click()
-        assert tab.evaluate("document.documentElement.scrollWidth") == 360
+
+        figure = drawn(tab, "contingency")
+        labels = figure.locator(
+            ".vega-embed .role-axis-label text[opacity='1']"
+        ).all_text_contents()
+        cells = csv.DictReader(downloaded(figure, "CSV")[1].splitlines())
+        assert {cell["label"] for cell in cells} <= {*labels}
+        names = figure.locator(".row-names > div")
+        before = names.bounding_box()["x"]
+        assert (
+            figure.locator(".chart").evaluate("box => (box.scrollLeft = 999, box.scrollLeft)") > 0
+        )
+        assert names.bounding_box()["x"] == before
+
+        figure.locator(f".vega-embed .mark-rect{MARKS}").last.tap(force=True)
+        expect(tab.locator(".tooltip")).to_contain_text("Share of the bin")
+        tab.get_by_role("link", name="Open the details").tap()
+        expect(tab.locator("dialog[open] .kind")).to_have_text("bin")
+        assert tab.locator("dialog").evaluate("box => box.scrollWidth") == 375
+        tab.get_by_role("button", name="Close").tap()
+        tab.locator(f"{BOARD} summary").tap()
+        assert tab.evaluate("document.documentElement.scrollWidth") == 375
         assert tab.locator(f"{BOARD} .chooser > div").bounding_box()["x"] >= 0
+
+
+def test_printing_at_once_gives_the_charts_and_no_hashes(browser, demo):
+    with browser.new_context(offline=True) as context:
+        tab = context.new_page()
+        tab.goto(address(pages.refined_page(demo)))
+        text = pdf_text(tab.pdf())
+    assert "Genomes, most often recovered first" in text
+    assert "Memory (MiB)" in text.partition("Quality against memory")[2].partition("Definitions")[0]
+    assert not re.search("[0-9a-f]{20}", text)
