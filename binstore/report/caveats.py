@@ -28,6 +28,12 @@ def assembled_only(view: ReportView) -> str:
     return "Completeness is of the assembled part of a genome, as the truth has no more of it."
 
 
+def by_contigs(view: ReportView) -> str:
+    if not view.has_references:
+        return ""
+    return "Unlike recovery and quality, this completeness is only of what was assembled."
+
+
 def summed(view: ReportView) -> str:
     return "Added up over the samples." if view.n_samples > 1 else ""
 

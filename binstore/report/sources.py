@@ -16,14 +16,25 @@ from binstore.report.views import ReportView
 from binstore.store import Record, Session
 from binstore.store.session import literal
 
+_JUDGED_BY = {
+    "purity": ("reference_purity", "purity_bp"),
+    "completeness": ("reference_completeness", "completeness_bp"),
+    "lead_genome": ("reference_genome", "genome"),
+    "best_bin": ("reference_bin", "bin"),
+    "genome_bp": ("reference_bp", "size_bp"),
+}
+"""The column to use where the truth has positions, and the one where it has not."""
+
 
 @dataclass(frozen=True)
 class Query:
     """The file queries/NAME.sql, a Jinja template.
 
-    It sees ``view``, its own ``blanks``, and the pieces of SQL that ``_pieces`` describes. Users'
-    names reach it only as the ``$name`` parameters of ``ReportView.values``. A last column called
-    ``note`` becomes the remark under the figure. So that a reader can paste it into a shell, it
+    It sees ``view``, the pieces of SQL that ``_pieces`` describes, and its own ``blanks``, in
+    which ``{name}`` stands for such a piece.
+
+    Users' names reach it only as the ``$name`` parameters of ``ReportView.values``. A column
+    called ``note`` becomes the figure's remark. So that a reader can paste it into a shell, it
     has no double quote, backslash or exclamation mark, and does not start with a ``--`` comment.
     """
 
@@ -54,18 +65,18 @@ class Query:
         return lists_json(dict(zip(names, lists, strict=True))) if n_rows else None
 
     def _rendered(self, view: ReportView) -> str:
-        blanks = {
-            name: sql.replace(METRIC, view.metric.metric) for name, sql in self.blanks.items()
-        }
+        pieces = _pieces(view)
+        blanks = {name: sql.format_map(pieces) for name, sql in self.blanks.items()}
         template = _queries().get_template(f"{self.name}.sql")
-        return template.render(_pieces(view) | blanks, view=view).strip()
+        return template.render(pieces | blanks, view=view).strip()
 
 
 def _pieces(view: ReportView) -> dict[str, str]:
     """Give the conditions that pick a view's rows, and its metric.
 
     ``shown`` picks all of them, and ``detailed`` those whose details the page has room for.
-    With ``_runs`` after the name, they suit views that have no scoring.
+    With ``_runs`` after the name, they suit views that have no scoring. Those of ``_JUDGED_BY``
+    are the columns of ``bins`` and ``genomes`` that quality and recovery rest on.
     """
     shown = ["dataset = $dataset"]
     if view.omits_runs:
@@ -77,7 +88,11 @@ def _pieces(view: ReportView) -> dict[str, str]:
         detailed.append("sample IN $detailed_samples")
     if view.detailed_entries is not None:
         detailed.append("entry IN $detailed_entries")
-    return {
+    judged = {
+        name: f"coalesce({by_positions}, {usual})" if "positions" in view.holds else usual
+        for name, (by_positions, usual) in _JUDGED_BY.items()
+    }
+    return judged | {
         "shown_runs": " AND ".join(shown),
         "shown": " AND ".join([*shown, "scoring = $scoring"]),
         "detailed_runs": " AND ".join(detailed),

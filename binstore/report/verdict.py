@@ -6,7 +6,7 @@ from binstore.display.values import gaps, has_gaps
 from binstore.display.verdicts import no_winner, under_other_rankings, why_undecided
 from binstore.errors import counted
 from binstore.metrics.catalog import RANKING_METRICS
-from binstore.report.caveats import assembled_only, by_estimates, listed
+from binstore.report.caveats import by_estimates, listed
 from binstore.report.leaderboard import MetricColumn, score_column
 from binstore.report.sources import Query
 from binstore.report.views import ReportView
@@ -62,7 +62,7 @@ def _best(view: ReportView, score: MetricColumn) -> Answer:
             detail += f" It recovers {n_genomes:,.1f} high-quality genomes per {sample}"
         else:
             detail += f" It recovers {counted(int(n_genomes), 'high-quality genome')}"
-        detail += ", as far as they were assembled." if assembled_only(view) else "."
+        detail += ", as far as they were assembled." if not view.has_references else "."
     if equals := [row["entry"] for row in rest if row["rank"] == 1]:
         detail += f" {listed(equals)} {'has' if len(equals) == 1 else 'have'} the same score."
     elif rest and rest[0]["score"] is not None:

@@ -84,7 +84,7 @@ class ReportView:
     @property
     def has_references(self) -> bool:
         """Completeness is of whole genomes, and not only of what was assembled."""
-        return any(row["lost_unassembled_bp"] for row in self.leaderboard)
+        return "whole_genomes" in self.holds
 
     @property
     def values(self) -> Record:

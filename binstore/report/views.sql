@@ -19,7 +19,11 @@ extras AS (
             coverage: bool_or(sample_id IN (SELECT sample_id FROM _store.contig WHERE coverage > 0)),
             genome_groups: bool_or(dataset IN (SELECT dataset FROM _store.genome_info)),
             histograms: bool_or(binning_id IN (SELECT binning_id FROM _store.mad_bar)),
-            parameters: bool_or(cardinality(parameters) + cardinality(metadata) > 0)
+            parameters: bool_or(role = 'run' AND cardinality(parameters) + cardinality(metadata) > 0),
+            positions: bool_or(binning_id IN (SELECT binning_id FROM _store.reference_sequence)),
+            whole_genomes: bool_and(
+                binning_id IN (SELECT binning_id FROM _store.reference_sequence WHERE length IS NOT NULL)
+            ) FILTER (role = 'truth')
         } AS holds
     FROM _store.binning
     JOIN _store.sample USING (sample_id)

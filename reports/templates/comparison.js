@@ -11,15 +11,16 @@ function reason(worse, better) {
 
 function comparison(table, { name, better }, { entry, other_entry }) {
   const keyOf = (row) => JSON.stringify([row.sample, row.genome]);
-  const others = new Map(table.rows.filter((row) => row.entry === other_entry).map((row) => [keyOf(row), row]));
+  const finished = table.rows.filter((row) => row[name] !== null);
+  const others = new Map(finished.filter((row) => row.entry === other_entry).map((row) => [keyOf(row), row]));
   const sign = better === "lower" ? -1 : 1;
-  const pairs = table.rows.filter((row) => row.entry === entry && others.has(keyOf(row))).map((own) => {
+  const pairs = finished.filter((row) => row.entry === entry && others.has(keyOf(row))).map((own) => {
     const other = others.get(keyOf(own));
-    const change = own[name] === null || other[name] === null ? null : +(own[name] - other[name]).toFixed(9);
+    const change = +(own[name] - other[name]).toFixed(9);
     const why = change && (sign * change > 0 ? reason(other, own) : reason(own, other));
     return { sample: own.sample, genome: own.genome, own: own[name], other: other[name], change, reason: why || null };
   });
-  const rows = pairs.filter((row) => row.own !== row.other).sort((a, b) => Math.abs(b.change) - Math.abs(a.change));
+  const rows = pairs.filter((row) => row.change).sort((a, b) => Math.abs(b.change) - Math.abs(a.change));
   const { label, format, hasBar } = table.columns.find((column) => column.name === name);
   const columns = [
     { name: "genome", label: "Genome" },

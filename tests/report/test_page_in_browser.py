@@ -294,9 +294,7 @@ def test_a_copied_query_is_a_command_that_gives_the_figures_rows(browser, file, 
 
 
 def test_on_a_phone_all_fits_has_a_name_and_answers_a_tap(browser, demo):
-    with opened(
-        browser, address(pages.refined_page(demo), dataset="demo-gut"), **PHONE
-    ) as tab:
+    with opened(browser, address(pages.refined_page(demo), dataset="demo-gut"), **PHONE) as tab:
         tab.get_by_role("button", name="Menu").tap()
         tab.get_by_role("group", name="Highlight runs").get_by_role("button").first.tap()
         tab.get_by_role("link", name="Clear").tap()
@@ -334,5 +332,5 @@ def test_printing_at_once_gives_the_charts_and_no_hashes(browser, demo):
         tab.goto(address(pages.refined_page(demo)))
         text = pdf_text(tab.pdf())
     assert "Genomes, most often recovered first" in text
-    assert "Memory (MiB)" in text.partition("Quality against memory")[2].partition("Definitions")[0]
+    assert text.count("Memory (MiB)") == 2  # On the last chart, and in the provenance.
     assert not re.search("[0-9a-f]{20}", text)

@@ -19,7 +19,7 @@ classed AS (
 )
 
 SELECT
-    entry, median(coverage) AS coverage, round(favg(completeness_bp), 6) AS completeness_bp,
+    entry, median(coverage) AS coverage, round(favg({{ completeness }}), 6) AS completeness_bp,
     count(*) AS n_genomes
 FROM classed
 GROUP BY entry, class

@@ -1,9 +1,9 @@
 WITH classed AS (
     SELECT
-        entry, size_bp, completeness_bp,
-        ntile(6) OVER (PARTITION BY entry ORDER BY size_bp, sample, genome) AS class
+        entry, {{ genome_bp }} AS size_bp, {{ completeness }} AS completeness_bp,
+        ntile(6) OVER (PARTITION BY entry ORDER BY {{ genome_bp }}, sample, genome) AS class
     FROM genomes
-    WHERE {{ shown }} AND NOT excluded AND size_bp > 0
+    WHERE {{ shown }} AND NOT excluded AND {{ genome_bp }} > 0
 )
 
 SELECT

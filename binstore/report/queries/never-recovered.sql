@@ -1,9 +1,9 @@
 WITH closest AS (
     SELECT
-        sample, genome, max(size_bp) AS size_bp, bool_or(quality IN ('high', 'medium')) AS is_recovered,
+        sample, genome, max({{ genome_bp }}) AS size_bp, bool_or(quality IN ('high', 'medium')) AS is_recovered,
         unnest(arg_max(
-            {entry: entry, bin: bin, completeness_bp: completeness_bp, purity_bp: purity_bp},
-            (recovery, coalesce(completeness_bp * purity_bp, 0), -list_position($entries, entry))
+            {entry: entry, bin: {{ best_bin }}, completeness_bp: {{ completeness }}, purity_bp: {{ purity }} },
+            (recovery, coalesce({{ completeness }} * {{ purity }}, 0), -list_position($entries, entry))
         ))
     FROM genomes
     WHERE {{ shown }} AND NOT excluded

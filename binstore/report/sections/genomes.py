@@ -74,11 +74,11 @@ GENOMES = [
         "Completeness of the genomes",
         BOXES,
         Query(
-            "spread", {"value": "completeness_bp", "source": "genomes", "condition": "NOT excluded"}
+            "spread", {"value": "{completeness}", "source": "genomes", "condition": "NOT excluded"}
         ),
         draw("forms.spread", "completeness_bp"),
         _GENOME,
-        caveats=(first_rows,),
+        caveats=(assembled_only, first_rows),
     ),
     _along(
         "completeness-by-size",
@@ -120,6 +120,7 @@ BINS = [
         _GENOME,
         picks=("entry",),
         opens=("bin",),
+        caveats=(assembled_only,),
     ),
     Figure(
         "bin-purity",
@@ -128,7 +129,7 @@ BINS = [
         Query(
             "spread",
             {
-                "value": "purity_bp",
+                "value": "{purity}",
                 "source": "_store.scored_bin",
                 "condition": "quality IS NOT NULL",
             },
@@ -199,8 +200,8 @@ LISTINGS = [
         "Genomes gained and lost",
         _GENOMES,
         compares="recovery",
-        caption="The reason is the way in which the worse run loses most that the better one does "
-        "not.",
+        caption="Only samples that both runs finished count. The reason is the loss by which the "
+        "worse run falls behind most.",
         kinds=_GENOME,
     ),
 ]

@@ -1,6 +1,6 @@
 """Pairs of scores that pull against each other, with the runs as named points."""
 
-from binstore.report.caveats import few_named, finished_only, without_precision
+from binstore.report.caveats import by_contigs, few_named, finished_only, without_precision
 from binstore.report.drawings import draw
 from binstore.report.figures import Figure
 from binstore.report.labels import scatter_layout
@@ -8,6 +8,7 @@ from binstore.report.sources import from_leaderboard
 
 
 def _against(name: str, title: str, caption: str, *columns: str, kinds: tuple[str, ...]) -> Figure:
+    of_contigs = [by_contigs] if "completeness" in columns[0] else []
     return Figure(
         name,
         title,
@@ -15,7 +16,7 @@ def _against(name: str, title: str, caption: str, *columns: str, kinds: tuple[st
         from_leaderboard(*columns[:2], also=columns[2:]),
         draw("scatter.named_runs", *columns),
         kinds,
-        caveats=(finished_only, without_precision, few_named),
+        caveats=(finished_only, without_precision, *of_contigs, few_named),
         parameters=scatter_layout,
     )
 
