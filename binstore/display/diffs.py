@@ -13,9 +13,13 @@ from binstore.store import Record
 _MAX_ROWS = 15
 
 
-def diff_summaries(diff: Diff) -> Iterator[Summary]:
+def diff_summaries(diff: Diff, margin: float | None) -> Iterator[Summary]:
+    """Yield the tables. The first also says what the new run lacks, and why it fails a gate."""
+    remarks = _lacks(diff) if margin is None else failures(diff, margin)
     for comparison in diff.comparisons:
-        yield _metrics(comparison)
+        table = _metrics(comparison)
+        yield table._replace(legend=[*remarks, *table.legend])
+        remarks = []
         if comparison.samples and comparison.metrics[0]["n_samples"] > 1:
             yield _samples(comparison)
         for change in ("lost", "gained"):
@@ -25,14 +29,23 @@ def diff_summaries(diff: Diff) -> Iterator[Summary]:
 
 def failures(diff: Diff, margin: float) -> list[str]:
     """Say why the new run does not pass, if it does not."""
-    sentences = [
+    return [*(_too_bad(row, margin) for row in diff.worse_than(margin)), *_lacks(diff)]
+
+
+def _too_bad(row: Record, margin: float) -> str:
+    if row["difference"] is None:
+        return f"{row['dataset']}: there is no {row['metric']} to compare."
+    return (
         f"{row['dataset']}: {row['new_entry']} is worse than {row['old_entry']} by "
         f"{abs(row['difference']):.4g} in {row['metric']}, and the margin is {margin:g}."
-        for row in diff.worse_than(margin)
-    ]
-    if names := [f"{row['dataset']}/{row['sample']}" for row in diff.lacking]:
-        sentences.append(f"The new run lacks {counted(len(names), 'sample')}: {examples(names)}.")
-    return sentences
+    )
+
+
+def _lacks(diff: Diff) -> list[str]:
+    names = [f"{row['dataset']}/{row['sample']}" for row in diff.lacking]
+    return (
+        [f"The new run lacks {counted(len(names), 'sample')}: {examples(names)}."] if names else []
+    )
 
 
 def _metrics(comparison: Comparison) -> Summary:
@@ -53,7 +66,8 @@ def _metrics(comparison: Comparison) -> Summary:
     }
     name = f"{comparison.new_entry} against {comparison.old_entry} in {comparison.board.dataset}"
     title = board_title(name, counted(first["n_samples"], "sample"), first)
-    return Summary.of(title, columns, _legend(first))
+    left_out = f"Left out: {counted(comparison.n_left_out, 'sample')} that not both runs finished."
+    return Summary.of(title, columns, [left_out if comparison.n_left_out else "", *_legend(first)])
 
 
 def _legend(first: Record) -> list[str]:
@@ -62,8 +76,9 @@ def _legend(first: Record) -> list[str]:
         return ["With a single sample of this kind there is nothing to test by."]
     legend = [f"Each metric has a paired test over the {units}, of just these two runs, at 5%."]
     if 0 < (first["n_differing"] or 0) < FEWEST_UNITS:
+        noun = "sample" if units == "samples" else "bin"
         legend.append(
-            f"They differ in {counted(first['n_differing'], units[:-1])}, "
+            f"They differ in {counted(first['n_differing'], noun)}, "
             f"and it takes at least {FEWEST_UNITS} to show a difference, however large."
         )
     if declared(first["metric"]).needs == "estimates":

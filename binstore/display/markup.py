@@ -46,7 +46,7 @@ def latex_table(table: TextTable) -> str:
 def markdown(summary: Summary) -> str:
     """Return a table between its title and its legend."""
     title, legend = _as_markdown(summary.title), _as_markdown(" ".join(summary.legend))
-    return f"**{title}**\n\n{markdown_table(_body(summary))}\n\n{legend}"
+    return f"**{title}**\n\n{markdown_table(_body(summary))}\n\n{legend}".rstrip()
 
 
 def latex(summary: Summary) -> str:
@@ -57,7 +57,10 @@ def latex(summary: Summary) -> str:
 
 
 def _body(summary: Summary) -> TextTable:
-    is_numeric = [title not in ("run", "gaps") for title in summary.columns]
+    cells = zip(*summary.rows, strict=True)
+    is_numeric = [
+        all(re.fullmatch(r"([-+≤~<\d.,% ]|to|none|missing)*", c) for c in own) for own in cells
+    ]
     return TextTable(summary.columns, summary.rows, is_numeric)
 
 

@@ -33,21 +33,21 @@ def why_undecided(rows: Sequence[Record]) -> str:
     best = rows[0]
     units = best["resampled"]
     tied = [row for row in rows if row["entry"] in (best["tied_with"] or ())]
-    if not tied or units == "genomes":
+    if not tied:
         return ""
-    rival, n = tied[-1], best[f"n_{units}"]
+    rival, n = tied[-1], best.get(f"n_{units}")
     gap = abs(best["score"] - rival["score"])
-    if n < FEWEST_UNITS and gap:
+    if n and n < FEWEST_UNITS and gap:
         return (
             f"{counted(n, units[:-1])} cannot show a difference, however large: of two equal runs, "
             f"one wins them all 1 time in {2 ** (n - 1)}. It takes at least {FEWEST_UNITS}."
         )
     if gap <= _LARGE_GAP * max(abs(best["score"]), abs(rival["score"])):
         return ""
-    return (
-        f"{best['entry']} leads {rival['entry']} by {number(gap, best['metric'], True)}, but the "
-        f"lead varies too much over only {counted(n, units[:-1])} to rule out chance."
-    )
+    lead = f"{best['entry']} leads {rival['entry']} by {number(gap, best['metric'], True)}"
+    drawn = counted(n, units[:-1]) if n else "the genomes"
+    pairs = f", given that {len(rows):,} runs are compared" if len(rows) > 2 else ""
+    return f"{lead}, but that varies too much over {drawn} to rule out chance{pairs}."
 
 
 def under_other_rankings(rows: Sequence[Record]) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from binstore.errors import BinstoreError
 from binstore.metrics.catalog import METRICS, RANK_SUM
 from binstore.metrics.kinds import ranked_as
@@ -45,6 +47,8 @@ class Comparison(NamedTuple):
     """The genomes, plasmids or MAGs that were gained or lost."""
     genomes_metric: str
     """The metric that their contributions add up to."""
+    n_left_out: int
+    """The samples that not both runs finished."""
 
 
 class Diff(NamedTuple):
@@ -57,15 +61,15 @@ class Diff(NamedTuple):
         return [row for comparison in self.comparisons for row in getattr(comparison, part)]
 
     def worse_than(self, margin: float) -> list[Record]:
-        """Return the rows of the ranking metric in which the new run loses more than a margin."""
+        """Return the rows of the ranking metric in which the new run is not within a margin."""
         if not margin >= 0:
             raise BinstoreError(f"the margin is {margin}", "Give 0 or more, such as 0.01.")
         ranked = [comparison.metrics[0] for comparison in self.comparisons]
         return [
             row
             for row in ranked
-            if row["difference"] is not None
-            and round(sign_of(row["metric"]) * row["difference"], 12) < -margin
+            if row["difference"] is None
+            or round(sign_of(row["metric"]) * row["difference"], 12) < -margin
         ]
 
 
@@ -89,7 +93,7 @@ def diff(session: Session, old: str, new: str, selection: Selection) -> Diff:
         if (pair["dataset"], pair["scoring"]) == (board.dataset, board.scoring)
     ]
     if not comparisons:
-        cause = f"no leaderboard has both {old!r} and {new!r} as two runs"
+        cause = f"no leaderboard has both {old!r} and {new!r} as two runs of one sample"
         raise BinstoreError(cause, "Ingest both into one dataset, with a truth or quality reports.")
     lacking = [row for board in boards for row in _lacking(session, board, pairs, selection)]
     return Diff(comparisons, lacking)
@@ -106,15 +110,17 @@ def _compare(
     session: Session, board: Board, pair: Record, selection: Selection, names: Record
 ) -> Comparison:
     entries = pair["old_entry"], pair["new_entry"]
-    results = load_results(
+    tried = load_results(
         session, board, lambda row: row["entry"] in entries and selection.has_sample(row)
     )
-    headline = ranked_as(board.kind, board.metric).headline.values()
-    metrics = [
-        _difference(session, board._replace(metric=metric), results, *entries)
-        for metric in dict.fromkeys([board.metric, *headline])
-        if METRICS[metric].better
-    ]
+    results = tried.on(tried.finished.all(axis=0))
+    metrics = [_difference(session, board, results, *entries)]
+    for metric in ranked_as(board.kind, board.metric).headline.values():
+        # Only in the ranking metric does an undefined value count as the worst.
+        is_defined = ~np.isnan(results.values(metric)).any(axis=0)
+        if metric != board.metric and METRICS[metric].better and is_defined.any():
+            beside = board._replace(metric=metric)
+            metrics.append(_difference(session, beside, results.on(is_defined), *entries))
     values = names | pair | board._asdict()
     own = """WHERE (dataset, scoring, old_entry, new_entry)
         = ($dataset, $scoring, $old_entry, $new_entry)"""
@@ -126,8 +132,10 @@ def _compare(
     macro = _DETAILS.get(pair["default_metric"])
     query = f"FROM {macro}($old, $new, samples := $samples::VARCHAR[]) {own}"
     genomes = session.records(query, **values) if macro else []
-    known = [metrics[0], *(row for row in metrics[1:] if (row["old"], row["new"]) != (None, None))]
-    return Comparison(board, *entries, known, samples, genomes, pair["default_metric"])
+    n_left_out = len(tried.samples) - len(results.samples)
+    return Comparison(
+        board, *entries, metrics, samples, genomes, pair["default_metric"], n_left_out
+    )
 
 
 def _difference(session: Session, board: Board, results: Results, old: str, new: str) -> Record:
@@ -163,6 +171,7 @@ def _lacking(
 ) -> list[Record]:
     """Find the old run's samples that the new one lacks, also where it lacks the whole dataset."""
     partners = {p["old_entry"]: p["new_entry"] for p in pairs if p["dataset"] == board.dataset}
+    old, new = selection.runs
     finished = [
         attempt
         for attempt in load_results(session, board, selection.has_sample).attempts
@@ -172,6 +181,8 @@ def _lacking(
     return [
         {"dataset": board.dataset, "sample": attempt["sample"], "old_entry": attempt["entry"]}
         for attempt in finished
-        if selection.runs[0] in (attempt["run"], attempt["entry"])
+        if old in (attempt["run"], attempt["entry"])
+        # A new run that is named with its assembly is not asked for on the others.
+        and (attempt["entry"] in partners or new not in partners.values())
         and (attempt["sample"], partners.get(attempt["entry"])) not in present
     ]

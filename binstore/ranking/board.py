@@ -6,7 +6,7 @@ import numpy as np
 
 from binstore.metrics.arrays import NONE, Array
 from binstore.metrics.catalog import RANK_SUM, RANKING_METRICS
-from binstore.metrics.differences import differences_of_resamples
+from binstore.metrics.differences import GenomeParts, differences_of_means, differences_over_genomes
 from binstore.metrics.kinds import GENOME, ranked_as
 from binstore.metrics.resampling import resample_weights
 from binstore.ranking import places
@@ -45,14 +45,20 @@ def rank_board(session: Session, board: Board, selection: Selection) -> Placed |
 def place_groups(session: Session, board: Board, results: Results, groups: Groups) -> Placed:
     merit = _merit(board.metric, results)
     evidence = partial(_evidence, session, board, results, groups, merit)
-    return places.place(board.metric, groups.names, groups.means(merit), evidence)
+    placed = places.place(board.metric, groups.names, groups.means(merit), evidence)
+    tested = placed.order[: sum(row["resampled"] == "samples" for row in placed.rows)]
+    if not len(tested):
+        return placed
+    # A gap costs a run its place, but says nothing about how two runs' results differ.
+    finished = groups.means(results.finished[:, _counted_samples(board.metric, results)]) == 1
+    on_shared_samples = differences_of_means(groups.means(merit)[tested], finished[tested])
+    return placed._replace(differences=on_shared_samples)
 
 
 def _counted_samples(metric: str, results: Results) -> Array:
     """Leave out a sample in which runs finished and none has a value."""
     has_value = ~np.isnan([results.values(part) for part in parts_of(metric)]).all(axis=(0, 1))
-    finished = results.has_status("ok") | results.has_status("empty")
-    counted: Array = has_value | ~finished.any(axis=0)
+    counted: Array = has_value | ~results.finished.any(axis=0)
     return counted
 
 
@@ -89,8 +95,7 @@ def _evidence(
     """Draw the samples, or the genomes of a single one, and then the replicates of each group."""
     counted = _counted_samples(board.metric, results)
     if counted.sum() > 1:
-        tried = groups.means(~results.has_status("missing")[:, counted]) > 0
-        found = places.evidence_of_means("samples", groups.means(merit)[tested], tried[tested])
+        found = places.evidence_of_means("samples", groups.means(merit)[tested])
     elif board.kind == GENOME.name and RANKING_METRICS[board.metric].needs == "truth":
         attempts = results.grid[:, counted][:, 0]
         run_ids = [None if n == NONE else results.attempts[n]["binning_id"] for n in attempts]
@@ -114,13 +119,21 @@ def _by_genome(
         return None
     sizes = groups.sizes[tested]
 
-    def merit(weights: Array | None) -> Array:
-        of_runs = merit_of(board.metric, lambda part: draws.scores(part, weights))
-        means: Array = np.add.reduceat(of_runs, np.cumsum(sizes) - sizes) / sizes[:, None]
-        return means
+    starts = np.cumsum(sizes) - sizes
 
-    resampled = np.hstack([merit(weights) for weights in resample_weights(draws.n_genomes)])
-    return Evidence("genomes", resampled, differences_of_resamples(scores, resampled, merit(None)))
+    def means(of_runs: Array) -> Array:
+        of_groups: Array = np.add.reduceat(of_runs, starts) / sizes[:, None]
+        return of_groups
+
+    resampled = np.hstack(
+        [
+            means(merit_of(board.metric, partial(draws.scores, weights=weights)))
+            for weights in resample_weights(draws.n_genomes)
+        ]
+    )
+    influence, outcome, bin_id = draws.parts(parts_of(board.metric))
+    parts = GenomeParts(means(influence), means(outcome), bin_id[starts])
+    return Evidence("genomes", resampled, differences_over_genomes(scores, resampled, parts))
 
 
 def _with_replicates(found: Evidence, groups: Groups, tested: Array, scores: Array) -> Evidence:
@@ -128,9 +141,14 @@ def _with_replicates(found: Evidence, groups: Groups, tested: Array, scores: Arr
     sizes = groups.sizes[tested]
     if sizes.max() == 1:
         return found
-    moves = [drawn_replicates(scores[groups.members[n]], seed=n + 1) for n in tested]
-    variances = np.nan_to_num(groups.spreads(scores)[tested]) ** 2 / sizes
+    deviations = [scores[groups.members[n]] - scores[groups.members[n]].mean() for n in tested]
+    # Nothing tells how a single run would vary, so it is taken to vary as all others do.
+    pooled, pooled_df = np.concatenate([own for own in deviations if len(own) > 1]), sum(sizes - 1)
+    deviations = [own if len(own) > 1 else pooled for own in deviations]
+    df = np.where(sizes > 1, sizes - 1, pooled_df)
+    variances = np.array([own @ own for own in deviations]) / df / sizes
+    moves = [drawn_replicates(own, sizes[n], seed=n + 1) for n, own in enumerate(deviations)]
     return found._replace(
         resampled=found.resampled + moves,
-        differences=found.differences.with_replicates(variances, sizes),
+        differences=found.differences.with_replicates(variances, df),
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from binstore.errors import BinstoreError, require_known
 from binstore.metrics.arrays import Array
-from binstore.metrics.resampling import resample_weights
+from binstore.metrics.resampling import N_RESAMPLES
 from binstore.ranking.results import Results
 from binstore.store import Record
 
@@ -20,8 +20,9 @@ class Groups:
     def __init__(self, results: Results, keys: Sequence[str]) -> None:
         labels = {attempt["entry"]: _label(attempt, keys) for attempt in results.attempts}
         members = defaultdict(list)
+        taken = set(labels.values())
         for n, entry in enumerate(results.entries):
-            members[labels[entry]].append(n)
+            members[labels[entry] or (f"{entry} (run)" if entry in taken else entry)].append(n)
         self.names = sorted(members)
         self.members = [np.array(members[name]) for name in self.names]
         self.sizes = np.array([len(each) for each in self.members])
@@ -39,10 +40,10 @@ class Groups:
             return np.array([scores[m].std(ddof=1) if len(m) > 1 else np.nan for m in self.members])
 
 
-def drawn_replicates(scores: Array, seed: int) -> Array:
+def drawn_replicates(deviations: Array, n_replicates: int, seed: int) -> Array:
     """Return how far a group's mean moves in each resample of its replicates."""
-    weights = np.hstack([*resample_weights(len(scores), seed)])
-    moves: Array = (scores - scores.mean()) @ weights / len(scores)
+    drawn = np.random.RandomState(seed).choice(deviations, (N_RESAMPLES, n_replicates))
+    moves: Array = drawn.mean(axis=1)
     return moves
 
 
@@ -60,11 +61,11 @@ def _value(attempt: Record, key: str) -> str | None:
     return value
 
 
-def _label(attempt: Record, keys: Sequence[str]) -> str:
-    """Name a run's group. A run that has none of the keys stands alone, as do assemblies."""
+def _label(attempt: Record, keys: Sequence[str]) -> str | None:
+    """Name a run's group within its assembly. One without a tool, or any key, has none."""
     values = {key: value for key in keys if (value := _value(attempt, key))}
     if not values or ("tool" in keys and "tool" not in values):
-        return str(attempt["entry"])
+        return None
     label = " ".join(
         value if key in _COLUMNS else f"{key}={value}" for key, value in values.items()
     )

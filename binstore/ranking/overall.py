@@ -30,10 +30,9 @@ def _rank(rows: list[Record]) -> list[Record]:
     datasets, metric = sorted({row["dataset"] for row in rows}), rows[0]["metric"]
     scores = [[own.get(name, {}).get("score") for name in datasets] for own in by_entry.values()]
     merit = places.turned(metric, np.array(scores, dtype=float))
-    tried = np.array([[name in own for name in datasets] for own in by_entry.values()])
 
     def evidence(tested: Array) -> places.Evidence | None:
-        return places.evidence_of_means("datasets", merit[tested], tried[tested])
+        return places.evidence_of_means("datasets", merit[tested])
 
     placed = places.place(metric, [*by_entry], merit, evidence).rows
     return [row | _describe([*by_entry[row["entry"]].values()], datasets) for row in placed]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from binstore.metrics.arrays import Columns
+from binstore.metrics.arrays import Columns, where
 from binstore.metrics.resampling import LEVEL
 from binstore.ranking.places import Placed, sign_of
 
@@ -14,7 +14,7 @@ def pair_tests(placed: Placed) -> Columns:
         return {}
     first, second = np.triu_indices(sum(bool(row["resampled"]) for row in placed.rows), 1)
     p = tests.p()
-    return {
+    columns = {
         "first_position": first,
         "second_position": second,
         "lead": sign_of(placed.rows[0]["metric"]) * tests.difference,
@@ -23,3 +23,4 @@ def pair_tests(placed: Placed) -> Columns:
         "is_significant": p < LEVEL,
         "n_differing": tests.n_differing,
     }
+    return where(columns, ~np.isnan(tests.difference))  # Those two runs share no sample.

@@ -57,13 +57,13 @@ def turned(metric: str, values: Array) -> Array:
     return sign_of(metric) * np.where(np.isnan(values), worst, values)
 
 
-def evidence_of_means(units: str, merit: Array, tried: Array) -> Evidence | None:
+def evidence_of_means(units: str, merit: Array) -> Evidence | None:
     """Draw the columns of the merit, if there are several."""
     n_units = merit.shape[1]
     if n_units < 2:
         return None
     resampled = np.hstack([merit @ w / n_units for w in resampling.resample_weights(n_units)])
-    return Evidence(units, resampled, differences_of_means(merit, tried))
+    return Evidence(units, resampled, differences_of_means(merit))
 
 
 def place(

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from binstore.metrics.arrays import NONE, Array, Columns, take
+from binstore.metrics.arrays import NONE, Array, Columns, take, where
 from binstore.metrics.catalog import METRICS, RANKING_METRICS
 from binstore.metrics.kinds import KINDS
 from binstore.ranking.selection import Board
@@ -41,6 +41,18 @@ class Results:
         """Mark, for each entry and sample, whether it is ok, empty, failed or missing."""
         marks = np.array([attempt["status"] == status for attempt in self.attempts])
         return take(marks, self.grid, status == "missing")
+
+    @cached_property
+    def finished(self) -> Array:
+        marks: Array = self.has_status("ok") | self.has_status("empty")
+        return marks
+
+    def on(self, samples: Array) -> "Results":
+        """Keep the samples that are marked."""
+        kept = self.grid[:, samples].ravel()
+        kept = kept[kept != NONE]
+        names = [name for name, is_kept in zip(self.samples, samples, strict=True) if is_kept]
+        return Results([self.attempts[n] for n in kept], where(self.columns, kept), names)
 
     def values(self, metric: str) -> Array:
         """Return a metric for each entry and sample, as it counts in a ranking."""

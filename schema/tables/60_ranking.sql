@@ -74,11 +74,11 @@ CREATE TABLE _store.run_difference (
 COMMENT ON TABLE _store.run_difference IS 'One row per pair of tested entries of a leaderboard.';
 COMMENT ON COLUMN _store.run_difference.first_position IS 'Position of the entry that ranks better.';
 COMMENT ON COLUMN _store.run_difference.second_position IS 'Position of the other entry.';
-COMMENT ON COLUMN _store.run_difference.lead IS 'The first one''s score less the second''s, on the samples that either was tried on.';
+COMMENT ON COLUMN _store.run_difference.lead IS 'The first one''s score less the second''s, on the samples that both finished.';
 COMMENT ON COLUMN _store.run_difference.margin IS 'Half the width of its 95% interval.';
 COMMENT ON COLUMN _store.run_difference.p IS 'Two-sided p of the paired test of just this pair.';
 COMMENT ON COLUMN _store.run_difference.is_significant IS 'p is under 0.05.';
-COMMENT ON COLUMN _store.run_difference.n_differing IS 'Samples or genomes on which the two differ at all. Fewer than six cannot show a difference.';
+COMMENT ON COLUMN _store.run_difference.n_differing IS 'Samples, or bins of genomes, in which the two differ at all. Fewer than six cannot show a difference.';
 
 CREATE TABLE _store.overall_ranking (
     kind VARCHAR NOT NULL,

@@ -21,6 +21,6 @@ JOIN _store.ranking AS new
 COMMENT ON VIEW run_differences IS 'One row per ordered pair of tested entries of a leaderboard, with a test of just this pair.';
 COMMENT ON COLUMN run_differences.old_entry IS 'The entry to compare with.';
 COMMENT ON COLUMN run_differences.new_entry IS 'The entry that is compared with it.';
-COMMENT ON COLUMN run_differences.difference IS 'The new score less the old one, on the samples that either was tried on.';
+COMMENT ON COLUMN run_differences.difference IS 'The new score less the old one, on the samples that both finished.';
 COMMENT ON COLUMN run_differences.difference_low IS 'Lower end of the 95% interval of the difference.';
 COMMENT ON COLUMN run_differences.difference_high IS 'Upper end of that interval.';

@@ -15,23 +15,24 @@ pair AS (
         AND (old.assembly IS NOT DISTINCT FROM new.assembly OR (old.entry, new.entry) = (old_run, new_run))
 ),
 
-tried AS (
+shared AS (
     SELECT
         dataset, scoring, metric AS default_metric, old_entry, new_entry, sample,
-        max(binning_id) FILTER (entry = old_entry AND NOT failed) AS old_id,
-        max(binning_id) FILTER (entry = new_entry AND NOT failed) AS new_id
+        max(binning_id) FILTER (entry = old_entry) AS old_id,
+        max(binning_id) FILTER (entry = new_entry) AS new_id
     FROM pair
     JOIN _store.named_binning USING (dataset)
     LEFT JOIN _store.mag_score USING (scoring, binning_id)
-    WHERE role = 'run' AND entry IN (old_entry, new_entry)
+    WHERE role = 'run' AND NOT failed AND entry IN (old_entry, new_entry)
         AND (len(samples) = 0 OR list_contains(samples, sample))
         AND CASE metric
-            WHEN 'high_quality_mags' THEN failed OR estimated_bins IS NOT NULL
+            WHEN 'high_quality_mags' THEN estimated_bins IS NOT NULL
             ELSE truth_id IS NOT NULL AND has_memberships
         END
     GROUP BY ALL
+    HAVING count(*) = 2
 )
 
-SELECT *, count(*) OVER (PARTITION BY dataset, scoring, old_entry, new_entry) AS n_samples FROM tried;
+SELECT *, count(*) OVER (PARTITION BY dataset, scoring, old_entry, new_entry) AS n_samples FROM shared;
 
-COMMENT ON MACRO TABLE _store.diff_pair IS 'One row per scoring, pair of entries and sample that either was tried on. A key is NULL where the run is missing or failed.';
+COMMENT ON MACRO TABLE _store.diff_pair IS 'One row per scoring, pair of entries and sample that both finished.';

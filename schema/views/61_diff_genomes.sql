@@ -4,7 +4,7 @@ WITH pair AS (FROM _store.diff_pair(old_run, new_run, samples) WHERE default_met
 side AS (
     SELECT
         dataset, pair.scoring, old_entry, new_entry, sample, n_samples, genome,
-        binning_id IS NOT DISTINCT FROM old_id AS is_old, old_id IS NULL OR new_id IS NULL AS is_gap,
+        binning_id = old_id AS is_old,
         {
             binning_id: binning_id, genome_id: genome_id, recovery: recovery,
             bin_id: coalesce(recovery_bin_id, bin_id), n_bins: n_bins,
@@ -22,7 +22,7 @@ changed AS (
         first(state) FILTER (is_old) AS was, first(state) FILTER (NOT is_old) AS now,
         coalesce(sum(state.share) FILTER (NOT is_old), 0) - coalesce(sum(state.share) FILTER (is_old), 0) AS gain
     FROM side
-    GROUP BY dataset, scoring, old_entry, new_entry, sample, n_samples, genome, is_gap
+    GROUP BY dataset, scoring, old_entry, new_entry, sample, n_samples, genome
     HAVING abs(gain) > 1e-15
 ),
 
@@ -63,7 +63,6 @@ SELECT
     CASE WHEN gain > 0 THEN 'gained' ELSE 'lost' END AS change,
     was.recovery AS old, now.recovery AS new, gain / n_samples AS contribution,
     CASE WHEN gain > 0 THEN 'was ' ELSE 'now ' END || CASE
-        WHEN is_gap THEN 'without a result for the sample'
         WHEN cause IS NULL THEN 'not in the assembly'
         WHEN cause = 'unassembled' THEN 'less well assembled'
         WHEN cause = 'unbinned' AND worse.n_bins > 0 THEN 'partly unbinned'

@@ -4,7 +4,7 @@ WITH pair AS (FROM _store.diff_pair(old_run, new_run, samples) WHERE default_met
 mag AS (
     SELECT
         dataset, scoring, old_entry, new_entry, sample, n_samples, assembly, bin, species, mag_group,
-        old_id IS NULL OR new_id IS NULL AS is_gap, entry = old_entry AS is_old,
+        entry = old_entry AS is_old,
         mags.estimated_quality = 'high' AS is_high, quality_score,
         format(
             '{}, {:.1f}% complete and {:.1f}% contaminated', bin,
@@ -33,7 +33,7 @@ identified AS (
 
 changed AS (
     SELECT
-        dataset, scoring, old_entry, new_entry, sample, n_samples, is_gap, identity,
+        dataset, scoring, old_entry, new_entry, sample, n_samples, identity,
         count(*) FILTER (is_high AND is_old) AS old, count(*) FILTER (is_high AND NOT is_old) AS new,
         arg_max(concat_ws(': ', bin, species), (is_high, quality_score, bin)) AS best,
         arg_max(words, (quality_score, bin)) FILTER (is_old) AS was,
@@ -48,7 +48,6 @@ SELECT
     CASE WHEN new > old THEN 'gained' ELSE 'lost' END AS change,
     old::DOUBLE AS old, new::DOUBLE AS new, (new - old) / n_samples AS contribution,
     CASE WHEN new > old THEN 'was ' ELSE 'now ' END || CASE
-        WHEN is_gap THEN 'without a result for the sample'
         WHEN identity IS NULL THEN 'fewer; memberships or GTDB-Tk''s report would tell which'
         ELSE coalesce(CASE WHEN new > old THEN was ELSE now END, 'without a good version')
     END AS reason

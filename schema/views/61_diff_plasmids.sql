@@ -16,12 +16,6 @@ fault AS (
     WHERE other_run IS NULL AND entry IN (old_entry, new_entry)
         AND (run IN (old_run, new_run) OR entry IN (old_run, new_run))
     GROUP BY dataset, scoring, old_entry, new_entry, sample, n_samples, is_old, plasmid, error
-    UNION ALL BY NAME
-    SELECT
-        dataset, scoring, old_entry, new_entry, sample, n_samples, is_old,
-        '(all)' AS plasmid, 1 AS cost, 'without a result for the sample' AS words
-    FROM (SELECT *, unnest([true, false]) AS is_old, unnest([old_id, new_id]) AS id FROM pair)
-    WHERE id IS NULL
 ),
 
 -- How much more each kind of error costs in the new run.

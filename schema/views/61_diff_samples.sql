@@ -16,7 +16,7 @@ value AS (
 both_values AS (
     SELECT
         * EXCLUDE (is_old, value),
-        max(value) FILTER (is_old) AS old, max(value) FILTER (is_old IS NOT TRUE) AS new
+        max(value) FILTER (is_old) AS old, max(value) FILTER (NOT is_old) AS new
     FROM value
     GROUP BY ALL
 )
@@ -26,4 +26,4 @@ FROM both_values
 WHERE round(old, 12) IS DISTINCT FROM round(new, 12)
 ORDER BY dataset, scoring, taxon_rank, old_entry, abs(difference) DESC NULLS FIRST, sample;
 
-COMMENT ON MACRO TABLE diff_samples IS 'One row per scoring and sample on which two runs score differently. A value is NULL where the run is missing or failed, or the metric is undefined.';
+COMMENT ON MACRO TABLE diff_samples IS 'One row per scoring and sample that two runs both finished, and score differently on. A value is NULL where the metric is undefined.';

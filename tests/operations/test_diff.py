@@ -91,12 +91,13 @@ def test_they_add_up_for_plasmids_and_mags_too(demo):
         ("clean", "noisy", 0.01, 3, "noisy is worse than clean by 0."),
         ("noisy", "short", 1, 3, "lacks 1 sample: 'd/9'"),
         ("short", "clean", 1, 0, ""),
+        ("short", "twin", 0.01, 3, "twin is worse than short"),
         ("clean", "noisy", -1, 1, "Give 0 or more"),
     ],
 )
 def test_the_gate(study, cli, old, new, margin, status, words):
     done = cli("diff", old, new, "--db", study.path, "--fail-if-worse", margin, status=status)
-    assert words in done.stderr
+    assert words in done.stderr and (status != 3 or words in done.stdout)
 
 
 def test_every_format_has_the_same_rows(changed, cli):
@@ -112,3 +113,21 @@ def test_runs_that_cannot_be_compared_are_refused(changed):
         changed.diff("old", "news")
     with pytest.raises(BinstoreError, match="as two runs"):
         changed.diff("old", "old")
+
+
+def test_samples_that_only_the_new_run_has_earn_it_nothing(study):
+    first = study.diff("short", "clean").metrics.iloc[0]
+    assert (first.old, first.n_samples, first.verdict) == (1, 9, "worse")
+    (stored,) = records(
+        study, "FROM run_differences WHERE (old_entry, new_entry) = ('short', 'clean')"
+    )
+    assert stored["difference"] == pytest.approx(first.difference)
+
+
+def test_undefined_values_are_not_shown_as_scores_and_pass_no_gate(changed):
+    changed.ingest("d", {"empty": dict.fromkeys(OLD, -1)})
+    shown = changed.diff("old", "empty").metrics.metric.tolist()
+    assert shown == ["recovery_bp", "completeness_bp", "high_quality_genomes"]
+    changed.score("nothing", min_length=5000)
+    found = changed.diff("old", "new", scoring="nothing", fail_if_worse=1)
+    assert found.failures == ["d: there is no recovery_bp to compare."]

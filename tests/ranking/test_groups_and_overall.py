@@ -1,4 +1,5 @@
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -79,3 +80,11 @@ def test_datasets_weigh_alike_and_gaps_count(db, write, cli):
 
     db.remove("small")
     assert rows(db, "SELECT run, n_datasets FROM overall_leaderboard") == [("best", 2), ("one", 2)]
+
+
+def test_a_single_run_varies_as_the_others_do_and_keeps_out_of_its_namesakes_group(seeds, db):
+    shutil.copy(seeds.path, db.path)
+    db.ingest("d", {"erratic": seeds.path.with_name("erratic0.tsv")})
+    grouped = db.leaderboard(group_by="tool").set_index("run")
+    assert (grouped.index[0], len(grouped.replicates["erratic"])) == ("erratic (run)", 3)
+    assert "erratic" in grouped.tied_with.iloc[0]

@@ -64,7 +64,7 @@ def command(
         parts = {part: found.rows(part) for part in PARTS}
         click.echo(json.dumps(parts | {"lacking": found.lacking}, indent=2, allow_nan=False))
     else:
-        print_summaries([*diff_summaries(found)], output_format)
+        print_summaries([*diff_summaries(found, margin)], output_format)
     for reason in reasons:
         say(f"{click.style('failed:', fg='red', bold=True)} {printable(reason)}")
     if reasons:
