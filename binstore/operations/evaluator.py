@@ -1,23 +1,18 @@
 """Scoring labels in memory, again and again, with the formulas of the stored scores."""
 
-import re
 from collections import defaultdict
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from binstore.errors import BinstoreError, examples
-from binstore.formats.catalog import NO_BIN, TABLE
-from binstore.formats.delimited import column_name, find_columns
-from binstore.formats.orientation import first_word
-from binstore.ingest.check.mismatch import advice
-from binstore.ingest.discover.frames import Labels, as_frame
+from binstore.ingest.discover.frames import Labels
 from binstore.metrics import formulas
 from binstore.metrics.arrays import NONE, Array, Columns, distinct_pairs, running_sums, take
 from binstore.metrics.dissimilarity import dissimilarity
 from binstore.metrics.kinds import KINDS
 from binstore.metrics.positions import with_positions
+from binstore.operations.evaluator_labels import LabelReader
 from binstore.scoring.genome import match_under
 from binstore.scoring.pairs import SCORE_COLUMNS
 from binstore.scoring.positions import load_positions
@@ -88,7 +83,12 @@ class Evaluator:
             FROM _store.contig WHERE sample_id = $sample_id ORDER BY contig_id""",
             **truth,
         )
-        self._names = pd.Index(contigs.pop("contig"), dtype=object)
+        lengths = np.where(contigs["n_unmeasured"], np.nan, contigs["n_bp"])
+        # An unknown contig has no length, without which there is no plasmid score.
+        self._reader = LabelReader(
+            contigs.pop("contig"), lengths, allows_unknown=not self._kind.judges_unlabelled
+        )
+        self._names = self._reader.names
         self._contigs = contigs
         # A row for each genome of each contig. Contigs under the minimum length have none.
         self._labels = session.arrays(
@@ -107,8 +107,7 @@ class Evaluator:
 
     def __call__(self, labels: Labels) -> Scores:
         """Return each metric's value, or None where it is undefined."""
-        names, bin_id = _memberships(labels)
-        contig = self._contig_rows(names)
+        contig, bin_id = self._reader.read(labels)
         once = distinct_pairs(contig, bin_id)[:2]
         matches = match_under(self._settings, self._counts(*once), self._genomes, 1)
         if self._positions:
@@ -121,20 +120,6 @@ class Evaluator:
             for name, values in formulas.scores(matches, self._kind.metrics).items()
         }
         return scores | (self._dissimilarity(contig, bin_id) if self._kind.counts_copies else {})
-
-    def _contig_rows(self, names: Array) -> Array:
-        """Number the contigs. Those that no file of the sample names come after the known ones."""
-        rows = self._names.get_indexer(pd.Index(names, dtype=object))
-        unknown = np.flatnonzero(rows == NONE)
-        words = pd.Index([first_word(str(name)) for name in names[unknown]], dtype=object)
-        found = self._names.get_indexer(words)
-        rows[unknown] = np.where(found == NONE, len(self._names) + words.factorize()[0], found)
-        strange = words[found == NONE].tolist()
-        # Plasmid scores need every length, and a run without a known contig is of another assembly.
-        if strange and (self._kind.judges_unlabelled or len(strange) == len(rows)):
-            cause = f"the sample has no contig {examples(strange)}"
-            raise BinstoreError(cause, advice(strange, set(self._names), can_rename=False))
-        return rows
 
     def _counts(self, contig: Array, bin_id: Array) -> Columns:
         """Return what contingency.sql would, but with a row for each contig."""
@@ -178,21 +163,3 @@ def _true_plasmids(session: Session, settings: Record, truth: Record) -> dict[st
             **settings | truth,
         )
     )
-
-
-def _memberships(labels: Labels) -> tuple[Array, Array]:
-    """Return the binned contigs' names, and their bins numbered in the order of the bins' names."""
-    frame = as_frame(labels)
-    titles = [column_name(str(title)) for title in frame.columns]
-    places = find_columns(titles, TABLE.columns)
-    if titles == ["0", "1"]:  # A frame without titles is read like a table without a header.
-        places = {"contig": 0, "bin": 1}
-    if places.keys() != {"contig", "bin"}:
-        cause = f"the frame has the columns {examples(titles)}"
-        raise BinstoreError(cause, "Name two of them contig and bin, or give a Series or a dict.")
-    codes, distinct = frame.iloc[:, places["bin"]].factorize()
-    texts = [str(label).strip() for label in distinct]
-    numbers = {text: n for n, text in enumerate(sorted(set(texts))) if not re.search(NO_BIN, text)}
-    bin_id = take(np.array([numbers.get(text, NONE) for text in texts], dtype=int), codes, NONE)
-    names = frame.iloc[:, places["contig"]].to_numpy(dtype=object)
-    return names[bin_id != NONE], bin_id[bin_id != NONE]

@@ -22,7 +22,8 @@ def test_labels_in_every_form_score_as_their_file_does(small, write):
     small.ingest("d", write("two.tsv", RUN.replace("c5\ty", "c9\tx")))
     evaluate, row = small.evaluator("d"), stored(small, "run = 'two'")
     series = pd.Series(labels)
-    for form in (labels, series, series.to_frame("Cluster"), pd.DataFrame(labels.items())):
+    bare = pd.DataFrame(labels.items())
+    for form in (labels, series, series.to_frame("Cluster"), bare, bare[[1, 0]].dropna()):
         assert_same(evaluate(form), row)
     assert (evaluate({})["recovery_bp"], evaluate({})["purity_bp"]) == (0, None)
 
@@ -45,7 +46,9 @@ def test_every_route_of_the_demo_scores_as_it_is_stored(demo):
         WHERE coalesce(recovery_bp, dissimilarity) > 0 ORDER BY ALL""",
     ):
         where = "dataset = '{dataset}' AND sample = '{sample}' AND entry = '{entry}'".format(**run)
-        frame = demo.sql(f"SELECT contig, bin FROM memberships, range(copies) WHERE {where}")
+        frame = demo.sql(
+            f"SELECT bin, contig, length FROM memberships, range(copies) WHERE {where}"
+        )
         evaluate = demo.evaluator(run["dataset"], sample=run["sample"], assembly=run["assembly"])
         assert_same(evaluate(frame), stored(demo, f"{where} AND scoring = 'default'"))
 
@@ -62,7 +65,9 @@ def test_it_stores_nothing_and_holds_no_lock(small):
     ("labels", "words"),
     [
         ({"S1Cc1": 1, "S1Cc2": 1}, "has no contig 'S1Cc1'"),
-        (pd.DataFrame({"a": ["c1"], "b": [1], "c": [2]}), "Name two of them contig and bin"),
+        (pd.DataFrame({"a": ["c1"], "b": [1], "c": [2]}), "columns"),
+        (pd.DataFrame({"contig": ["c1"], "bin": [1], "length": [5]}), "5 bp here, and 4,000"),
+        (pd.DataFrame({"contig": ["c1", "c2"], "bin": 1, "run": [1, 2]}), "more than one run"),
         ([1, 2], "cannot be read from a list"),
     ],
 )
