@@ -84,6 +84,7 @@ def load(
         _check(session, sources, changes, errors)
         raise_all(errors)
         losses.note_losses(session, changes)
+        losses.note_left_behind(dataset, changes, stored)
         losses.detach_refined(session, changes, stored)
         losses.note_lost_comparisons(session, n_comparisons)
         if any(change.action == "remove" for change in changes):

@@ -42,6 +42,7 @@ def test_labels_in_memory_pass_the_same_checks(small):
         ({"mine": pd.DataFrame({"contig": ["c1"], "bin": "x", "length": 5})}, "is 5 bp here"),
         ({"mine": pd.DataFrame({"contig": ["c1"], "length": 5})}, "^<mine>"),
         ({"mine": np.array([1, 2])}, r"pd\.Series\(labels, index=contigs\)"),
+        ({"mine": {"x": ["c1", "c2"], "y": {"c3"}}}, "Give each contig one label"),
         (pd.Series(LABELS), "a run in memory has no label"),
     ]:
         with pytest.raises(BinstoreError, match=message):

@@ -137,6 +137,18 @@ def test_a_file_keeps_its_options_until_it_changes_or_is_reread(db, write, caplo
     assert "'a' had --unbinned q --unbinned y, which this command lacks" in caplog.text
 
 
+def test_a_sample_whose_file_is_gone_is_named_when_the_others_change(db, write, cli, caplog):
+    gone, *_ = [write(f"out/{sample}.tsv", RUN) for sample in ("s2", "s1")]
+    db.ingest("d", "change=out/{sample}.tsv")
+    gone.unlink()
+    write("out/s1.tsv", OTHER_RUN)
+    assert db.ingest("d", "change=out/{sample}.tsv").replaced == 1
+    assert runs(db) == [("s1", "change"), ("s2", "change")]
+    (advice,) = [text for text in caplog.messages if "keeps its earlier bins in 's2'" in text]
+    cli(*advice.partition("binstore ")[2].split())
+    assert runs(db) == [("s1", "change")]
+
+
 def test_a_later_description_changes_only_what_it_names(small, write):
     for column in ("host", "depth"):
         small.ingest(

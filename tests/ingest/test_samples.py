@@ -80,7 +80,7 @@ def test_a_pooled_truth_is_split_or_the_user_is_asked(db, write):
         db.ingest("d", run, truth=truth)
     assert db.ingest("d", run, truth=truth, split="none").added == 1
 
-    write("S2/own.tsv", pooled("contig bin", BINNED, samples=["S2"]))
+    write("S2/own.tsv", pooled("contig bin", [(c, b * 20) for c, b in BINNED], samples=["S2"]))
     db.ingest("d", [run, "{sample}/own.tsv"], truth=truth, split="C")
     assert rows(db, SCORES) == [
         *as_if_per_sample("d", "own", samples=["S2"]),

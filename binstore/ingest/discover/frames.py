@@ -32,7 +32,12 @@ def as_frame(labels: Labels, title: str = "bin") -> "pd.DataFrame":
         labels = labels.reset_index(drop=labels.index.name in labels.columns)
     elif not pd.api.types.is_integer_dtype(labels.index):
         labels = labels.reset_index(names="contig", drop="contig" in labels.columns)
-    return labels.convert_dtypes()  # A missing label turns the others from 1 into 1.0.
+    frame = labels.convert_dtypes()  # A missing label turns the others from 1 into 1.0.
+    for _, column in frame.items():
+        if column.dtype == object and not all(map(pd.api.types.is_scalar, column)):
+            fix = "Give each contig one label: {contig: bin}, not {bin: [contig, ...]}."
+            raise BinstoreError("the labels hold lists or other collections", fix)
+    return frame
 
 
 def write_table(labels: Labels, title: str, file: Path) -> None:

@@ -30,8 +30,8 @@ class PendingBinning:
     identity: Identity
     layout: Layout
     spool: Spool
-    example: str = ""
-    """The name of one of its contigs."""
+    example: Sequence[str] = ()
+    """Cells of one row, among which is the name of a contig."""
     is_joint: bool = False
     """It was split by its prefix from a binning of several samples."""
     bin_separator: str | None = None
@@ -166,11 +166,11 @@ def _for_role(layout: Layout, role: str, options: ReadOptions) -> Layout:
     return layout
 
 
-def _example(chunk: Chunk) -> str:
+def _example(chunk: Chunk) -> Sequence[str]:
     if chunk.layout.first_rows:  # The first may be a title, and the columns the other way round.
-        return max(chunk.layout.first_rows[-1], key=len)
+        return chunk.layout.first_rows[-1]
     top = chunk._replace(text=chunk.text[:1000].lstrip("\n").partition("\n")[0] + "\n")
-    return column(top, "contig")[0] if "contig" in chunk.layout.fields else ""
+    return [*filter(None, column(top, "contig"))] if "contig" in chunk.layout.fields else ()
 
 
 def _in_users_terms(error: InputError, source: Source) -> InputError:

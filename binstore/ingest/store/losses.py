@@ -1,7 +1,9 @@
 """Telling the user what a replaced or removed binning took with it, and what was kept."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from binstore.errors import counted, examples
 from binstore.ingest.options import from_json
@@ -57,6 +59,26 @@ def note_kept_options(identities: Mapping[Source, Identity]) -> None:
     for options, runs in kept.items():
         if typed := options.as_typed():
             note(f"kept the earlier {typed} for {examples(runs)}; --reread would drop it")
+
+
+def note_left_behind(
+    dataset: str, changes: Sequence[Change], stored: Sequence[StoredBinning]
+) -> None:
+    """Tell of a run that is new in some samples, but keeps the bins of a deleted file in others."""
+    replaced = {c.run for c in changes if c.action == "replace" and c.role == "run"}
+    given = {change.old.binning_id for change in changes if change.old}
+    left = defaultdict(list)
+    for old in stored:
+        if old.role == "run" and old.run in replaced and old.binning_id not in given:
+            path = Path(old.source_path or "")
+            if path.is_absolute() and not path.exists():
+                left[old.run].append(old.sample)
+    for run, samples in left.items():
+        command = shlex.join(["--dataset", dataset, "--run", run, "--sample", samples[0]])
+        note(
+            f"run {run!r} keeps its earlier bins in {examples(samples)}, whose file is gone. "
+            f"If they are out of date: binstore remove {command}"
+        )
 
 
 def detach_refined(

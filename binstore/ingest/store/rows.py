@@ -116,7 +116,8 @@ def _prefixes_to_drop(
         for new, change in placed.items()
         for separator in [*SEPARATORS, new.options.split]
         for sample in (new.layout.sample, change.sample)
-        if sample and separator and new.example.startswith(prefix := sample + separator)
+        for cell in new.example
+        if sample and separator and cell.startswith(prefix := sample + separator)
     }
     if not prefixes:
         return {}
