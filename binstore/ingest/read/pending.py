@@ -56,11 +56,12 @@ def read_sources(
 ) -> list[PendingBinning]:
     """Read the sources that changed, references first. Add those that fail to the errors."""
     changed = [source for source, identity in identities.items() if not identity.stored]
-    known = {each.sample for each in (*stored, *identities) if each.sample}
+    known = {old.sample for old in stored} | {s.sample for s in identities if s.sample}
     references = [source for source in changed if _is_binbencher(source)]
     # One BinBencher reference pools its samples, so --split parts the bins and not the samples.
     is_pooled = len(known) <= 1 and (references or binbencher.FORMAT in {s.format for s in stored})
-    ids, pending = count(first_id), []
+    ids = count(first_id)
+    pending: list[PendingBinning] = []
     for role in ROLES:
         spool = Spool(session)
         for number, source in enumerate(changed, 1):

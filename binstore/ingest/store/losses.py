@@ -72,9 +72,11 @@ def note_left_behind(
         if old.role == "run" and old.run in replaced and old.binning_id not in given:
             path = Path(old.source_path or "")
             if path.is_absolute() and not path.exists():
-                left[old.run].append(old.sample)
-    for run, samples in left.items():
-        command = shlex.join(["--dataset", dataset, "--run", run, "--sample", samples[0]])
+                left[old.run].append(old.place)
+    for run, places in left.items():
+        samples = [place.sample for place in places]
+        names = {"dataset": dataset, "run": run, **places[0]._asdict()}
+        command = shlex.join(f"--{option}={name}" for option, name in names.items() if name)
         note(
             f"run {run!r} keeps its earlier bins in {examples(samples)}, whose file is gone. "
             f"If they are out of date: binstore remove {command}"
