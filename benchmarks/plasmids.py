@@ -83,7 +83,7 @@ def _contigs(bench: Bench, n_contigs: int) -> Row:
 
 def _ingest_and_compare(bench: Bench, folder: Path, truth: str) -> list[Command]:
     files = "--truth", folder / "{sample}" / truth, folder / "{sample}" / "{run}_bins.tsv"
-    return [bench.binstore("ingest", "--dataset", "d", *files), bench.binstore("compare")]
+    return [bench.binstore("ingest", "--dataset", "d", *files, "--compare")]
 
 
 def _proofs(bench: Bench) -> str:

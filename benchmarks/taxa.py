@@ -16,13 +16,13 @@ def measure(bench: Bench) -> Iterator[Row]:
         return
     data = bench.data / "cami2-strain-madness"
     truth, dump = data / "truth.binning", data / "taxa/taxdump"
-    report = bench.binstore("report", "-o", bench.work / "taxa.html")
+    report = "--report", bench.work / "taxa.html"
 
     def ingest(taxonomy: Path) -> Command:
         options = "--dataset", "taxa", "--kind", "taxon", "--taxonomy", taxonomy, "--truth", truth
         return bench.binstore("ingest", *options, data / "taxa/runs/{run}.binning")
 
-    ours = timed(ingest(dump), report, repeats=5, before=bench.start_afresh)
+    ours = timed([*ingest(dump), *report], repeats=5, before=bench.start_afresh)
     theirs = None
     if bench.amber:
         copy = shutil.copytree(dump, bench.work / "taxdump", copy_function=shutil.copyfile)

@@ -63,8 +63,7 @@ def _compare_dataset(session: Session, settings: Record, budget: float) -> Compa
     if not wanted:
         return Compared(0, 0)
     pairs = [Pair(*ids) for *ids, _ in wanted]
-    with_agreement = not KINDS[settings["kind"]].counts_copies
-    comparisons = store_comparisons(session, pairs, settings, budget, with_agreement=with_agreement)
+    comparisons = store_comparisons(session, pairs, settings, budget)
     if any(comparison["divisor"] is None for comparison in comparisons):
         note(
             f"{settings['dataset']}: without contig lengths there is no dissimilarity and no score "

@@ -8,8 +8,10 @@ def refresh(session: Session) -> None:
     # A command that only reads should not wait for these imports.
     from binstore.ranking.stored import refresh_rankings
     from binstore.scoring.estimates import score_estimates
+    from binstore.scoring.pairs import compare_outdated
     from binstore.scoring.runs import score_waiting_runs
 
+    compare_outdated(session)
     score_waiting_runs(session)
     score_estimates(session)
     refresh_rankings(session)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from binstore.errors import counted
 from binstore.log import note, progress
+from binstore.metrics.kinds import KINDS
 from binstore.metrics.matching import DEFAULT_BUDGET
 from binstore.store import Record, Session
 
@@ -44,6 +45,25 @@ def score_dissimilarities(session: Session, settings: Record) -> None:
     copy_to_scores(session, settings["scoring"])
 
 
+def compare_outdated(session: Session) -> None:
+    """Make the comparisons of another release again, so that a corrected formula reaches them.
+
+    Those with a raised budget are kept, or reading an old file could take hours.
+    """
+    outdated = session.records(
+        """SELECT settings, kind, budget,
+            list([binning_a, binning_b, sample_id] ORDER BY sample_id, binning_a, binning_b) AS ids
+        FROM (FROM _store.comparison WHERE is_outdated AND budget <= $default)
+        JOIN _store.named_binning ON binning_id = binning_a
+        JOIN scorings AS settings USING (dataset, scoring)
+        GROUP BY ALL""",
+        default=DEFAULT_BUDGET,
+    )
+    for group in outdated:
+        settings = group["settings"] | {"kind": group["kind"]}
+        store_comparisons(session, [*map(Pair._make, group["ids"])], settings, group["budget"])
+
+
 def copy_to_scores(session: Session, scoring: str) -> None:
     """Pass comparisons with a truth on to the scores that have none, or an unproven one."""
     session.run(
@@ -60,18 +80,17 @@ def store_comparisons(
     pairs: Sequence[Pair],
     settings: Record,
     budget: float,
-    *,
-    with_agreement: bool = False,
 ) -> list[Record]:
     """Store and return a comparison of each pair, in place of an earlier one.
 
-    ``settings`` is a row of ``scorings``. ``with_agreement`` adds ARI and NMI.
+    ``settings`` is a row of ``scorings`` with the dataset's kind.
     """
     # These load numpy, which a command with nothing to compare should not wait for.
     from binstore.scoring.pairs_layout import laid_out
     from binstore.scoring.pairs_measure import count_pair, measure_all
     from binstore.scoring.pairs_storing import store_all
 
+    with_agreement = not KINDS[settings["kind"]].counts_copies
     shared = {"scoring": settings["scoring"], "budget": budget}
     keys = (shared | {"binning_a": pair.run_id, "binning_b": pair.reference_id} for pair in pairs)
     counts = (

@@ -78,6 +78,12 @@ def _set_aside(session: Session, tables: Mapping[str, str], version: Version) ->
     for name, script in definition.scripts("migrations").items():
         if int(name.partition("_")[0]) > version.format:
             session.run(script)
+    if "comparison" in tables and not version.is_current:
+        session.run(
+            """CREATE OR REPLACE TEMP TABLE old_comparison AS
+            SELECT COLUMNS(lambda name: name != 'is_outdated'), true AS is_outdated
+            FROM old_comparison"""
+        )
 
 
 def _put_back(session: Session) -> None:

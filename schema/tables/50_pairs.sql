@@ -9,13 +9,15 @@ CREATE TABLE _store.comparison (
     ari_bp DOUBLE, ari_seq DOUBLE,
     nmi_bp DOUBLE, nmi_seq DOUBLE,
     budget DOUBLE NOT NULL,
-    divisor DOUBLE
+    divisor DOUBLE,
+    is_outdated BOOLEAN NOT NULL DEFAULT false
 );
 COMMENT ON TABLE _store.comparison IS 'One row per scoring and pair of binnings that was compared.';
 COMMENT ON COLUMN _store.comparison.binning_a IS 'Key of a run.';
 COMMENT ON COLUMN _store.comparison.binning_b IS 'Key of its truth, or of a run that comes later by name.';
 COMMENT ON COLUMN _store.comparison.budget IS 'The work that the search for the best matching was allowed; a unit is about a second.';
 COMMENT ON COLUMN _store.comparison.divisor IS 'Sum of length^alpha over all copies on both sides; NULL if a length is unknown.';
+COMMENT ON COLUMN _store.comparison.is_outdated IS 'Another release made it, so it is made again unless its budget was raised.';
 
 CREATE TABLE _store.repeat_copy (
     scoring VARCHAR NOT NULL,

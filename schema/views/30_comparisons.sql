@@ -2,7 +2,7 @@ CREATE OR REPLACE VIEW comparisons AS
 SELECT
     a.dataset, a.sample, a.assembly, a.run AS run_a, b.run AS run_b,
     a.entry AS entry_a, b.entry AS entry_b, scoring,
-    comparison.* EXCLUDE (scoring, binning_a, binning_b, divisor)
+    comparison.* EXCLUDE (scoring, binning_a, binning_b, divisor, is_outdated)
 FROM _store.comparison
 JOIN _store.named_binning AS a ON a.binning_id = binning_a
 JOIN _store.named_binning AS b ON b.binning_id = binning_b

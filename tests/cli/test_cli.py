@@ -102,8 +102,8 @@ sys.exit(" ".join({"numpy", "pandas", "altair", "scipy"} & sys.modules.keys()) o
 
 
 def test_python_has_every_command_with_every_option():
-    of_the_terminal = {"db", "threads", "memory", "output_format", "report"}
-    in_python = {"margin": "fail_if_worse"}
+    of_the_terminal = {"db", "threads", "memory", "output_format", "compare", "report"}
+    in_python = {("diff", "margin"): "fail_if_worse"}
     lacking = {}
     for name in set(main.list_commands(None)) - {"completion"}:
         method = getattr(Database, "save_chart" if name == "chart" else name)
@@ -111,11 +111,11 @@ def test_python_has_every_command_with_every_option():
         known = inspect.signature(method).parameters
         assert inspect.getdoc(method)
         assert name == "sql" or all(each.kind != each.VAR_KEYWORD for each in known.values())
-        lacking[name] = {in_python.get(option, option) for option in options} - known.keys()
+        lacking[name] = {in_python.get((name, option), option) for option in options} - known.keys()
     assert {name: options for name, options in lacking.items() if options} == {}
 
 
-def test_ingest_can_write_the_page_too(write, cli):
+def test_ingest_can_compare_and_write_the_page_too(write, cli):
     command = [
         "ingest",
         "--dataset",
@@ -127,7 +127,8 @@ def test_ingest_can_write_the_page_too(write, cli):
     cli(*command, "--report", "truth.tsv", status=1)
     cli(*command, "--report", "page.html", "--dry-run")
     assert not Path("binstore.duckdb").exists() and not Path("page.html").exists()
-    cli(*command, "--report", "page.html")
+    done = cli(*command, write("b.tsv", RUN), "--compare", "--report", "page.html")
+    assert "1 new pair compared" in done.stderr
     assert "</html>" in Path("page.html").read_text()
 
 

@@ -112,10 +112,13 @@ def test_every_way_in_gives_the_same_database(old, expected, way):
 
 
 def test_changed_scoring_code_reaches_a_file_by_itself(small):
+    small.ingest("d", {"two": {"c1": 1, "c2": 2, "c4": 2}})
+    small.compare()
     right = snapshot(small)
     with duckdb.connect(small.path) as client:
         client.execute(
             """UPDATE _store.meta SET code_digest = 'another release';
+            UPDATE _store.comparison SET splits = 1, ari_bp = 1;
             UPDATE _store.score SET ari_bp = 0; UPDATE _store.ranking SET score = 0"""
         )
     assert snapshot(small) == right

@@ -116,10 +116,11 @@ def _settings(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> 
 )
 @click.option("--genome-info", type=FILE, help="A table of genome, group and other columns.")
 @click.option("--sample-info", type=FILE, help="A table of sample and other columns.")
+@click.option("--compare", is_flag=True, help="Then compare the runs, as `compare` would.")
 @click.option("--report", type=FILE, help="Then write the page to this file, as `report` would.")
 @click.option("--dry-run", is_flag=True, help="Print what would be done, and change nothing.")
 @with_store
-def command(store: Store, report: Path | None, **options: Any) -> None:
+def command(store: Store, compare: bool, report: Path | None, **options: Any) -> None:
     """Load binnings and score them.
 
     A RUN is a table, a folder of FASTA bins, LABEL=PATH, or a quoted pattern with {run},
@@ -140,6 +141,10 @@ def command(store: Store, report: Path | None, **options: Any) -> None:
         _print_plan(done)
     summary = f"{done.dataset} ({done.kind}): {_counts(done)}"
     say(f"{summary}; a dry run, so nothing was stored" if options["dry_run"] else summary)
+    if compare and not options["dry_run"]:
+        from binstore.operations.compare import compare as compare_runs
+
+        say(f"{counted(compare_runs(store, done.dataset).added, 'new pair')} compared")
     if report and not options["dry_run"]:
         from binstore.report.run import report as write_report
 
