@@ -38,7 +38,7 @@ COMMUNITIES = [
     ("Whole", (*WHOLE_GENOMES,), (15, 15, 15, 15, 15)),
     ("Strains", STRAINS, (15, 40, 25, 60)),
 ]
-SEED = 1000  # Not one that the defaults were chosen on.
+SEED = 2000  # Not one that the defaults were chosen on.
 
 
 class Sample(NamedTuple):

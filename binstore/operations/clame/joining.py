@@ -28,8 +28,8 @@ UNBINNED = -1
 PIECE_READS = 30  # The fewest reads whose depth is worth comparing.
 DEPTH_ERRORS = 3  # Depths that are more standard errors apart are those of two genomes.
 DEPTH_DRIFT = 0.05  # How much the depth of long pieces still differs along a genome.
-COMPOSITION_NOISE = 0.7  # The squared distance that chance allows a piece of one read's span.
-COMPOSITION_DRIFT = 0.01  # The squared distance that long pieces of a genome may still have.
+COMPOSITION_NOISE = 1.5  # The squared distance that a piece of one read's span may have.
+COMPOSITION_DRIFT = 0.002  # The squared distance that long pieces of a genome may still have.
 TOUCHING_PAIRS = 2  # One pair of mates between two pieces may be a chimera.
 NEAREST_DEPTHS = 64  # With this many others a group is compared, which keeps the work linear.
 
