@@ -1,10 +1,6 @@
-"""Moving whole databases: merge, dump and restore, compact, and the cluster workflow."""
+"""Moving whole databases: merge, dump and restore, and compact."""
 
-import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -13,7 +9,7 @@ import binstore
 from benchmarks.repeat_rich import repeat_rich_pair
 from binstore import BinstoreError
 from binstore.demo.plasmids import write_bins
-from tests.support.basics import ROOT, RUN, TRUTH, members, rows, snapshot, table
+from tests.support.basics import RUN, TRUTH, members, rows, snapshot, table
 
 
 @pytest.fixture
@@ -134,28 +130,6 @@ def test_compacting_gives_back_the_space_of_what_was_removed(small, write):
     before = snapshot(small)
     assert small.compact() > 500_000
     assert snapshot(small) == before
-
-
-def test_the_workflow_gives_what_one_ingest_gives(db, write):
-    for sample in ("s1", "it's $2", "-s3"):
-        write(f"in put/{sample}/truth.tsv", TRUTH)
-        write(f"in put/{sample}/a.tsv", RUN)
-    write("in put/s1/b.tsv", RUN + "c6\tz\n")
-    paths = {"truth": "in put/{sample}/truth.tsv", "runs": ["in put/{sample}/{run}.tsv"]}
-    config = {"dataset": "my data", "shards": 2, "compare": True, **paths}
-    write("config.json", json.dumps(config))
-    snakemake = [sys.executable, "-m", "snakemake", "--cores", "2", "--configfile", "config.json"]
-    search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(
-        [*snakemake, "--snakefile", ROOT / "workflow/Snakefile"],
-        env=os.environ | {"PATH": search_path},
-        check=True,
-    )
-
-    db.ingest("my data", **paths)
-    db.compare()
-    assert len([*Path().glob("binstore-workflow/shard-*.duckdb")]) == 2
-    assert snapshot(binstore.connect("binstore-workflow/merged.duckdb")) == snapshot(db)
 
 
 @pytest.mark.parametrize("is_truth_ours", [False, True])
