@@ -11,7 +11,7 @@ from binstore.store import Record
 
 WIDTHS, HEIGHT = (280, 410), 320
 """The plot has one of two widths in pixels, and the names are placed for each."""
-MAX_CHARACTERS = 22
+MAX_CHARACTERS = 28
 COSTS = ("wall_seconds", "memory_mib")
 """These get a logarithmic axis."""
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _FIGURES = [figure for section in SECTIONS for figure in section.figures if figure.chart]
 CHARTS = {figure.name: figure for figure in _FIGURES}
 _FORMATS = (".svg", ".png", ".pdf")
-_ROOM = 720
+_ROOM = {"room": 720, "name_room": 60}
 _OF_EVERY_OBJECT = {"constructor", "hasOwnProperty", "toString", "valueOf", "__proto__"}
 
 
@@ -145,7 +145,7 @@ def _framed(
     remarks = wrap(f"{figure.caption} {uncut.note(view, table)}", 90)
     runs = {"entries": view.entries, "listed": view.entries, "leading": view.leading}
     values = {name: [*map(_for_vega, names)] for name, names in (runs | {"chosen": chosen}).items()}
-    parameters = values | {"room": _ROOM} | (figure.parameters or (lambda *_: {}))(view, table)
+    parameters = values | _ROOM | (figure.parameters or (lambda *_: {}))(view, table)
     colours, shapes = zip(*view.styles.values(), strict=True)
     rows = [{name: _for_vega(value) for name, value in row.items()} for row in table.records()]
     return spec | {

@@ -29,7 +29,7 @@ CONFIG: dict[str, Any] = {
     | {"gridColor": GRID, "domain": False, "ticks": False},
     "axisQuantitative": {"tickCount": 5, "labelSeparation": 8},
     "axisXDiscrete": {"labelExpr": "truncate(datum.label, 44, 'center')"},
-    "axisYDiscrete": {"labelExpr": "truncate(datum.label, room < 480 ? 20 : 36, 'center')"},
+    "axisYDiscrete": {"labelExpr": "truncate(datum.label, name_room, 'center')"},
     "legend": _TEXT
     | {"orient": "top", "offset": 10, "symbolOpacity": 1, "symbolLimit": 0, "columnPadding": 12}
     | {"gradientThickness": 8, "gradientLength": 130},

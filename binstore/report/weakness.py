@@ -88,7 +88,11 @@ def _estimate_losses(row: Record) -> list[Loss]:
     medium = (row["medium_quality_mags"] - row["high_quality_mags"]) / n_bins
     return [
         Loss(low, "Bins of low quality", "By the estimates, {} of its bins miss medium quality."),
-        Loss(medium, "Bins of medium quality", "By the estimates, {} of its bins reach only that."),
+        Loss(
+            medium,
+            "Bins of medium quality",
+            "By the estimates, {} of its bins are medium but not high.",
+        ),
     ]
 
 

@@ -35,15 +35,23 @@ function sharedParameters(figure) {
   return mapValues({ entries, leading, chosen, listed }, (names) => names.map(forVega));
 }
 
+/** Names are shortened in the middle, but not so far that two would read the same. */
+function nameRoom(figure, room) {
+  const names = [...new Set([...state.view.entries, ...figure.shown.rows.flatMap((row) => row.bin ?? [])])];
+  const ends = (name, limit) => (name.length <= limit ? name : `${name.slice(0, limit / 2 - 1)}…${name.slice(1 - limit / 2)}`);
+  const areDistinct = (limit) => new Set(names.map((name) => ends(name, limit))).size === names.length;
+  return [20, 26, 32, 38].find((limit) => limit >= (room < 480 ? 20 : 32) && areDistinct(limit)) ?? 44;
+}
+
 /** Fit a chart to its box, unless its columns need more room or its layout is for set widths. */
-function size({ usermeta = {} }, rows, room) {
+function size({ usermeta = {} }, figure, room) {
   const { plotWidths, columnField, columnWidth, fitsFrom } = usermeta;
   if (plotWidths) return { width: plotWidths.findLast((width) => width <= room - 20) ?? plotWidths[0] };
   const fitted = (width) => ({ width, fits: true });
   if (!columnField) return fitted(room);
-  const nColumns = new Set(rows.map((row) => row[columnField])).size;
+  const nColumns = new Set(figure.shown.rows.map((row) => row[columnField])).size;
   const [narrowest, widest] = columnWidth.map((width) => width * nColumns);
-  const margin = room < 480 ? 130 : 170; // For the names of the rows.
+  const margin = 40 + 6 * Math.min(nameRoom(figure, room), Math.max(12, ...state.view.entries.map(({ length }) => length)));
   if (room - margin > widest) return { width: widest };
   return room - margin < (fitsFrom ? fitsFrom * nColumns : narrowest) ? { width: narrowest } : fitted(room);
 }
@@ -54,11 +62,11 @@ async function draw(figure) {
   figure.drawnAs = drawingState(figure);
   const spec = structuredClone(await unpacked(figure.about.spec));
   const rows = figure.shown.rows.map((row) => mapValues(row, forVega));
-  const values = { ...sharedParameters(figure), ...figure.about.parameters, room };
+  const values = { ...sharedParameters(figure), ...figure.about.parameters, room, name_room: nameRoom(figure, room) };
   const params = Object.entries(values).map(([name, value]) => ({ name, value }));
   const config = { ...THEME, range: { category: state.view.colours, symbol: state.view.shapes } };
   const holder = element("div", { className: spec.usermeta?.plotWidths ? "scaled" : "" });
-  const { width, fits } = size(spec, rows, room);
+  const { width, fits } = size(spec, figure, room);
   // Asked in Vega-Lite, this would bring a warning for each chart whose height follows its rows.
   const patch = (compiled) => (fits ? { ...compiled, autosize: { type: "fit-x", contains: "padding" } } : compiled);
   const options = { actions: false, renderer: "svg", tooltip: false, config, patch };

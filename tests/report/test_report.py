@@ -40,7 +40,7 @@ def test_cami_has_its_verdict_and_every_genome_and_bin_in_under_3_mb(cami2):
     assert "How sure A clear lead" in view.verdict
     assert "Where it fails Split genomes It loses 40.9%" in view.verdict
     assert "9th by ARI (bp) (MetaWRAP-D1 leads)" in view.words
-    assert "No run recovers 275 of the 408 genomes" in view.words
+    assert "There are 275 such genomes among 408" in view.words
     assert (len(view.rows("never-recovered")), len(view.rows("one-tool-only"))) == (275, 51)
     mixed = [
         c for c in view.rows("contingency") if (c["entry"], c["bin"]) == ("Vamb-J1", "cluster_19")

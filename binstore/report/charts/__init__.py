@@ -7,6 +7,7 @@ A chart gets the rows of its figure when it is shown, and these parameters for i
     leading   the few that lines make bold
     chosen    the highlighted ones
     room      the width in pixels that there is for the chart
+    name_room the characters that a row's name may have, enough to tell it from the others
 
 Users' names are thus only ever data, never part of a field name or an expression.
 """

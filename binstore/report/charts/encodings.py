@@ -48,6 +48,10 @@ def named_columns(field: str, title: str, order: str = "place") -> alt.X:
     return alt.X(f"{field}:N", title=title, sort=in_order_of(order), axis=axis)
 
 
+def count_axis() -> alt.Axis:
+    return alt.Axis(tickMinStep=1, labelExpr="datum.value % 1 ? '' : format(datum.value, ',d')")
+
+
 def run_colour() -> alt.Color:
     return alt.Color("entry:N", legend=None).scale(domain=expr("entries"))
 
@@ -58,12 +62,13 @@ def run_shape() -> alt.Shape:
 
 def run_legend() -> alt.Legend:
     """List the highlighted runs, or else the leading ones."""
+    width = f"42 + 6 * min(length(join({FEATURED}, '')) / length({FEATURED}), name_room)"
     return alt.Legend(
         title=None,
         values=expr(FEATURED),
-        columns=expr("max(2, floor((room - 60) / 105))"),
+        columns=expr(f"max(1, floor((room - 60) / ({width})))"),
         symbolSize=70,
-        labelExpr="truncate(datum.label, 18, 'center')",
+        labelExpr="truncate(datum.label, name_room, 'center')",
     )
 
 

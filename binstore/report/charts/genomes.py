@@ -5,6 +5,7 @@ import altair as alt
 from binstore.metrics.quality import HIGH_QUALITY, MEDIUM_QUALITY
 from binstore.report.charts.encodings import (
     classes,
+    count_axis,
     expr,
     in_order_of,
     named_columns,
@@ -31,7 +32,7 @@ def losses() -> alt.LayerChart:
 
 def by_quality(counted: str) -> alt.LayerChart:
     parts = {"high": ("high", DARK), "medium": ("medium", LIGHT)}
-    axis = alt.Axis(tickMinStep=1, format=",d")
+    axis = count_axis()
     return stacked_runs(parts, counted, "format(datum.total, ',')", axis)
 
 
@@ -48,7 +49,7 @@ def recovery_map() -> alt.LayerChart:
     chart = run_rows(cells.encode(classes("quality", qualities))).encode(
         genomes, tooltip=tooltips("genome", "sample", "entry", "quality")
     )
-    chart = with_column_width(chart, "label", 13, 50)
+    chart = with_column_width(chart, "label", 15, 50)
     chart.usermeta["fitsFrom"] = 2  # Seeing all at once is worth more than their names.
     return chart
 

@@ -4,6 +4,7 @@ import altair as alt
 
 from binstore.report.charts.encodings import (
     classes,
+    count_axis,
     emphasis,
     named_columns,
     run_colour,
@@ -18,13 +19,13 @@ _MOST_CONTAMINATION = 0.5
 
 def by_quality() -> alt.LayerChart:
     label = "datum.gap ? (datum.total ? format(datum.total, ',') + ', ' : '') + datum.gap"
-    axis = alt.Axis(tickMinStep=1, format=",d")
+    axis = count_axis()
     return stacked_runs(_TIERS, "MAGs (estimated)", f"{label} : format(datum.total, ',')", axis)
 
 
 def classified_taxa() -> alt.LayerChart:
     parts = {"n_taxa": ("among all classified bins", LIGHT)}
-    axis = alt.Axis(tickMinStep=1, format=",d")
+    axis = count_axis()
     return stacked_runs(parts, "Distinct taxa", "format(datum.total, ',')", axis)
 
 

@@ -85,7 +85,7 @@ def one_sample() -> alt.LayerChart:
     """
     run, bin_name = r"split(datum.value, '\t')[0]", r"split(datum.value, '\t')[1]"
     headings = alt.Axis(
-        labelExpr=f"truncate({bin_name} || {run}, room < 480 ? 20 : 36, 'center')",
+        labelExpr=f"truncate({bin_name} || {run}, name_room, 'center')",
         labelFontWeight=expr(f"{bin_name} ? 'normal' : 'bold'"),
         labelColor=expr(f"{bin_name} ? '{MUTED}' : '{INK}'"),
     )

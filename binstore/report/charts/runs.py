@@ -8,6 +8,7 @@ from binstore.display.values import declared
 from binstore.metrics.catalog import METRICS, RANKING_METRICS
 from binstore.report.charts.encodings import (
     classes,
+    count_axis,
     emphasis,
     expr,
     in_order_of,
@@ -26,7 +27,8 @@ _IN_LINES = "split(replace(replace(datum.label, ' (estimated)', ''), '-quality',
 
 def sample_map(metric: str) -> alt.LayerChart:
     scale = alt.Scale(reverse=METRICS[metric].better == "lower", zero=False)
-    cells, numbers = heat("score", metric, scale, column(metric).label)
+    number_format = ",d" if METRICS[metric].is_count else ".2f"
+    cells, numbers = heat("score", metric, scale, column(metric).label, number_format)
     chart = run_rows(cells, numbers.transform_filter("datum.status == 'ok'"), gap_signs()).encode(
         named_columns("sample", "Samples, hardest first"),
         tooltip=[*tooltips("sample", "entry", "status"), score_tooltip("score", metric)],
@@ -120,7 +122,7 @@ def mad_histogram() -> alt.LayerChart:
         .transform_calculate(stage="slice(datum.key, 2)")
         .encode(
             alt.X("bar_low:Q", title="Value that was filtered").scale(zero=False),
-            alt.Y("value:Q", title="Contigs or reads").axis(tickMinStep=1, format=",d"),
+            alt.Y("value:Q", title="Contigs or reads").axis(count_axis()),
             x2="bar_high",
             y2=alt.datum(0),
             tooltip=tooltips("variable", "bar_low", "bar_high", "n_before", "n_after"),

@@ -11,7 +11,7 @@ WITH covered AS (
 ),
 
 classed AS (
-    SELECT *, ntile(6) OVER (PARTITION BY entry ORDER BY coverage, sample, genome) AS class
+    SELECT *, floor(5.999 * percent_rank() OVER (PARTITION BY entry ORDER BY coverage)) AS class
     FROM genomes
     JOIN covered USING (sample, genome)
     WHERE {{ shown }} AND NOT excluded AND coverage > 0
@@ -19,7 +19,7 @@ classed AS (
 )
 
 SELECT
-    entry, median(coverage) AS coverage, round(favg({{ completeness }}), 6) AS completeness_bp,
+    entry, median(coverage) AS coverage, round(favg(coalesce({{ completeness }}, 0)), 6) AS completeness_bp,
     count(*) AS n_genomes
 FROM classed
 GROUP BY entry, class

@@ -1,5 +1,5 @@
 SELECT
-    entry, genome_group, round(favg({{ completeness }}), 6) AS completeness_bp, count(*) AS n_genomes,
+    entry, genome_group, round(favg(coalesce({{ completeness }}, 0)), 6) AS completeness_bp, count(*) AS n_genomes,
     if(count(DISTINCT genome_group) OVER () > 30, 'Shows the first 30 groups.', NULL) AS note
 FROM genomes
 WHERE {{ shown }} AND NOT excluded AND genome_group IS NOT NULL

@@ -1,7 +1,7 @@
 WITH classed AS (
     SELECT
-        entry, {{ genome_bp }} AS size_bp, {{ completeness }} AS completeness_bp,
-        ntile(6) OVER (PARTITION BY entry ORDER BY {{ genome_bp }}, sample, genome) AS class
+        entry, {{ genome_bp }} AS size_bp, coalesce({{ completeness }}, 0) AS completeness_bp,
+        floor(5.999 * percent_rank() OVER (PARTITION BY entry ORDER BY {{ genome_bp }})) AS class
     FROM genomes
     WHERE {{ shown }} AND NOT excluded AND {{ genome_bp }} > 0
 )

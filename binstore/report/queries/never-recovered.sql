@@ -12,9 +12,9 @@ WITH closest AS (
 
 SELECT
     genome, sample, size_bp, if(bin IS NULL, NULL, entry) AS entry, bin,
-    round(completeness_bp, 3) AS completeness, round(purity_bp, 3) AS purity,
+    round(coalesce(completeness_bp, 0), 3) AS completeness, round(purity_bp, 3) AS purity,
     format(
-        'No run recovers {:,} of the {:,} genomes{{ ", counted in each sample" if view.n_samples > 1 }}.',
+        'There are {:,} such genomes among {:,}{{ ", counted in each sample" if view.n_samples > 1 }}.',
         count(*) OVER (), (SELECT count(*) FROM closest)
     ) || if(count(*) OVER () > 2000, ' These are the 2,000 largest.', '') AS note
 FROM closest

@@ -21,8 +21,8 @@ RECOVERY = [
     Figure(
         "losses",
         "What each run recovers and loses",
-        "A genome is lost by sharing its bin with others, by being split over several bins, or "
-        "by being left unbinned.",
+        "A genome is lost by sharing its bin with others, by being split over several bins, by "
+        "being left unbinned, or by never being assembled.",
         from_leaderboard(*_LOSSES, "lost_unassembled_bp"),
         draw("genomes.losses"),
         _GENOME,
@@ -74,7 +74,12 @@ GENOMES = [
         "Completeness of the genomes",
         BOXES,
         Query(
-            "spread", {"value": "{completeness}", "source": "genomes", "condition": "NOT excluded"}
+            "spread",
+            {
+                "value": "coalesce({completeness}, 0)",
+                "source": "genomes",
+                "condition": "NOT excluded",
+            },
         ),
         draw("forms.spread", "completeness_bp"),
         _GENOME,
@@ -83,13 +88,13 @@ GENOMES = [
     _along(
         "completeness-by-size",
         "Completeness against genome size",
-        "Genomes in six classes of equal number, each at its median.",
+        "Genomes in six classes of about equal number, each at its median.",
         draw("genomes.completeness_along", "size_mbp"),
     ),
     _along(
         "completeness-by-coverage",
         "Completeness against coverage",
-        "Genomes in six classes of equal number, by the mean depth of their contigs.",
+        "Genomes in six classes of about equal number, by the mean depth of their contigs.",
         draw("genomes.completeness_along", "coverage"),
         needs="coverage",
     ),
