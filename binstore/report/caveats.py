@@ -1,6 +1,7 @@
 """What a reader must be told under a figure, given the runs of its view."""
 
 from binstore.display.values import has_gaps
+from binstore.errors import counted
 from binstore.report.theme import FEW_RUNS, MAX_RUN_ROWS
 from binstore.report.views import MAX_RUNS, ReportView
 
@@ -59,6 +60,19 @@ def first_rows(view: ReportView) -> str:
     if len(view.entries) <= MAX_RUN_ROWS:
         return ""
     return f"Shows the first {MAX_RUN_ROWS} runs, and any that are highlighted."
+
+
+def details_left_out(view: ReportView) -> str:
+    if view.detailed_samples is None:
+        return ""
+    part = f"the {counted(len(view.detailed_samples), 'hardest sample')}"
+    if view.detailed_entries is not None:
+        part = f"the {counted(len(view.detailed_entries), 'best run')}"
+        part += " in the hardest sample" if view.n_samples > 1 else ""
+    return (
+        f"To stay small, this page has the bins and {view.kind.plural} of only {part}. "
+        "For others, write a page with --dataset, --sample or --run."
+    )
 
 
 def listed(names: list[str]) -> str:

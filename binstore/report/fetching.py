@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 
 from binstore.report.packing import deflated, table_json
 from binstore.report.sources import Query, Source
-from binstore.report.tables import Table
+from binstore.report.tables import Packed, Table
 from binstore.report.views import ReportView
 from binstore.store import Session
 
 _Result = TypeVar("_Result")
 _MAX_WORKERS = 4
+_MAX_PLAIN = 500_000
 _DETAILS_OF_VIEW, _DETAILS_OF_PAGE = 200_000, 1_000_000
 """How many rows of details there may be. Packed, a row takes about ten bytes."""
 
@@ -32,17 +33,20 @@ class Fetcher:
     def table(self, source: Source, view: ReportView) -> Future[Table]:
         return self._once(("table", source.sql(view)), lambda own: source.fetch(own, view))
 
-    def packed(self, source: Source, view: ReportView) -> Future[str | None]:
-        """Fetch rows that only the page's script will read, as deflated JSON if there are any."""
+    def packed(self, source: Source, view: ReportView) -> Future[Packed | None]:
+        """Fetch rows that only the page's script will read, or None if there are none."""
+        sql = source.sql(view)
 
-        def pack(own: Session) -> str | None:
+        def pack(own: Session) -> Packed | None:
             if isinstance(source, Query):
                 text = source.fetch_json(own, view)
             else:
                 text = table_json(table) if (table := source.fetch(own, view)) else None
-            return text and deflated(text)
+            if not text:
+                return None
+            return Packed(text if len(text) < _MAX_PLAIN else "", deflated(text), sql)
 
-        return self._once(("packed", source.sql(view)), pack)
+        return self._once(("packed", sql), pack)
 
     def _once(self, key: tuple[str, str], job: Callable[[Session], _Result]) -> Future[_Result]:
         def run() -> _Result:
@@ -68,7 +72,7 @@ def fetching(session: Session) -> Iterator[Fetcher]:
 
 
 def with_details_that_fit(session: Session, view: ReportView, n_views: int) -> ReportView:
-    """Narrow the details to the first samples, or the best runs of the first, if they are many."""
+    """Narrow the details to the hardest samples, or the best runs of one, if they are many."""
     if view.is_overall or not view.has_truth:
         return view
     max_rows = min(_DETAILS_OF_VIEW, _DETAILS_OF_PAGE // n_views)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from binstore.report.drawings import Drawing
 from binstore.report.sources import Query, Source
-from binstore.report.tables import Table
+from binstore.report.tables import Packed, Table
 from binstore.report.views import ReportView
 from binstore.store import Record
 
@@ -71,13 +71,15 @@ class Figure:
     caveats: tuple[Callable[[ReportView], str], ...] = ()
     parameters: Callable[[ReportView, Table], Record] | None = None
     """Gives the values of the chart's own parameters, for what depends on all its rows."""
+    is_listed: bool = False
+    """A listing has the same rows, so they are fetched once, in bulk."""
     if_absent: str = ""
     """What to say in its place if only other scorings of the dataset have it."""
 
     def suits(self, view: ReportView) -> bool:
         return _is_of(view, self.kinds) and bool(self.applies(view))
 
-    def note(self, view: ReportView, table: Table) -> str:
+    def note(self, view: ReportView, table: Table | Packed) -> str:
         return " ".join(filter(None, [table.note, *(caveat(view) for caveat in self.caveats)]))
 
 

@@ -1,7 +1,7 @@
 """Laying out a scatter plot of runs, so that no name covers or seems to belong to another run."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil, floor, hypot, inf, log10
+from math import ceil, dist, floor, hypot, inf, log10
 from typing import NamedTuple
 
 from binstore.metrics.catalog import METRICS
@@ -16,7 +16,7 @@ COSTS = ("wall_seconds", "memory_mib")
 """These get a logarithmic axis."""
 
 _MAX_NAMED = 30
-_LINE, _RADIUS = 13, 5
+_LINE, _RADIUS, _REACH = 13, 5, 45
 _SIDES = [(8, 0), (-8, 0), (0, -13), (0, 13)]
 _CORNERS = [(6, -9), (-6, -9), (6, 9), (-6, 9)]
 _APART = [(dx * side, dy) for dx in (18, 34) for dy in (0, -14, 14, -28, 28) for side in (1, -1)]
@@ -88,17 +88,19 @@ def place(
     beside = _CORNERS + _SIDES if has_error_bars else _SIDES + _CORNERS
     taken: list[Box] = []
     for n, name in enumerate(names):
-        point, others = points[n], [*points[:n], *points[n + 1 :]]
+        point = points[n]
+        near = [p for m, p in enumerate(points) if m != n and abs(p[1] - point[1]) < _REACH]
+        near.sort(key=lambda other: dist(other, point))
+        width_of_name = text_width(name)
         for dx, dy in beside + _APART:
-            area = box(name, point, dx, dy)
+            area = box(width_of_name, point, dx, dy)
             if area.left < 0 or area.right > width + 8 or area.top < -8 or area.bottom > height:
                 continue
-            if any(map(area.meets, taken)):
-                continue
-            nearest = min(map(area.distance, others), default=inf)
             has_leader = (dx, dy) in _APART
             # Without a line to its point, a name must be clearly nearer to it than to any other.
-            if nearest > (_RADIUS + 1 if has_leader else area.distance(point) + _RADIUS + 2):
+            clearance = _RADIUS + (1 if has_leader else area.distance(point) + 2)
+            is_clear = all(area.distance(other) > clearance for other in near)
+            if is_clear and not any(map(area.meets, taken)):
                 taken.append(area)
                 yield Spot(dx, dy, has_leader)
                 break
@@ -106,10 +108,13 @@ def place(
             yield None
 
 
-def box(name: str, point: Point, dx: int, dy: int) -> Box:
-    width = sum(map(_width, name[:MAX_CHARACTERS])) + 3
+def box(width: float, point: Point, dx: int, dy: int) -> Box:
     left = point[0] + dx - (0 if dx > 0 else width if dx < 0 else width / 2)
     return Box(left, point[1] + dy - _LINE / 2, left + width, point[1] + dy + _LINE / 2)
+
+
+def text_width(name: str) -> float:
+    return sum(map(_width, name[:MAX_CHARACTERS])) + 3
 
 
 def _width(character: str) -> float:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from binstore.errors import counted
 from binstore.metrics.catalog import METRICS
 from binstore.report import contents
+from binstore.report.caveats import details_left_out
 from binstore.report.custom import UserSection
 from binstore.report.drawings import METRIC, Drawing, specification
 from binstore.report.fetching import Fetcher, fetching, with_details_that_fit
@@ -18,7 +18,7 @@ from binstore.report.figures import HEADLINE, Figure, Listing, Section
 from binstore.report.leaderboard import cells, other_columns, score_column
 from binstore.report.packing import Payload, deflated, described, script_json, table_json
 from binstore.report.sources import LeaderboardColumns
-from binstore.report.tables import Table
+from binstore.report.tables import Packed, Table
 from binstore.report.templates import Templates
 from binstore.report.theme import CONFIG, MAX_RUN_ROWS
 from binstore.report.verdict import verdict
@@ -26,6 +26,8 @@ from binstore.report.views import ReportView
 from binstore.store import Record, Session
 
 _LEADERBOARD = Figure("leaderboard", "Leaderboard", "", LeaderboardColumns())
+
+_Rows = Future[Table] | Future[Packed | None]
 
 
 class Panel(NamedTuple):
@@ -59,8 +61,8 @@ class _Pending(NamedTuple):
     """A view whose queries are running."""
 
     view: ReportView
-    sections: list[tuple[str, list[tuple[Figure, Future[Table]]]]]
-    listings: list[tuple[Listing, list[Future[str | None]]]]
+    sections: list[tuple[str, list[tuple[Figure, _Rows]]]]
+    listings: list[tuple[Listing, list[Future[Packed | None]]]]
 
 
 def build_page(
@@ -90,9 +92,12 @@ def _start(fetcher: Fetcher, view: ReportView) -> _Pending:
         )
     else:
         sections, listings = [*contents.SECTIONS, contents.PROVENANCE], contents.LISTINGS
+
+    def fetch(figure: Figure) -> _Rows:
+        return (fetcher.packed if figure.is_listed else fetcher.table)(figure.rows, view)
+
     figures = [
-        (title, [(f, fetcher.table(f.rows, view)) for f in figures if f.suits(view)])
-        for title, figures in sections
+        (title, [(f, fetch(f)) for f in figures if f.suits(view)]) for title, figures in sections
     ]
     details = [
         (listing, [fetcher.packed(source, view) for source in (listing.rows, *listing.lookups)])
@@ -138,9 +143,9 @@ class _Packer:
     def index_entry(self, pending: _Pending, html: dict[str, Markup]) -> Record:
         view = self.view
         listings = [
-            self._listing(listing, [self.payload.add(text) for text in texts if text])
+            self._listing(listing, [self.payload.add(table.deflated) for table in tables if table])
             for listing, futures in pending.listings
-            if all(texts := [future.result() for future in futures])
+            if all(tables := [future.result() for future in futures])
         ]
         rest = {
             "entries": view.entries,
@@ -149,13 +154,13 @@ class _Packer:
             "shapes": [style.shape for style in view.styles.values()],
             "nSamples": view.n_samples,
             "listings": listings,
-            "detailsNote": _details_note(view),
+            "detailsNote": details_left_out(view),
         }
         names = {"dataset": view.dataset, "scoring": view.scoring, "rank": view.taxon_rank}
         return names | {"isDefault": view.is_default, "id": self._add(script_json(rest | html))}
 
     def _panels(
-        self, figures: list[tuple[Figure, Future[Table]]], others: list[_Pending]
+        self, figures: list[tuple[Figure, _Rows]], others: list[_Pending]
     ) -> Iterator[Panel]:
         for figure, future in figures:
             if table := future.result():
@@ -163,12 +168,16 @@ class _Packer:
             elif figure.if_absent and any(_has(other, figure) for other in others):
                 yield Panel(figure)
 
-    def _panel(self, figure: Figure, table: Table) -> Panel:
-        about: Record = {"table": self._add(table_json(table))}
+    def _panel(self, figure: Figure, table: Table | Packed) -> Panel:
+        about: Record = {}
+        if isinstance(table, Packed):
+            about["table"] = self.payload.add((self.is_plain and table.json) or table.deflated)
+        else:
+            about["table"] = self._add(table_json(table))
+            if figure.parameters:
+                about["parameters"] = figure.parameters(self.view, table)
         if figure.chart:
             about |= {"spec": self._spec(figure.chart), "opens": figure.opens}
-        if figure.parameters:
-            about["parameters"] = figure.parameters(self.view, table)
         return Panel(figure, about, table.sql, figure.note(self.view, table))
 
     def _own_sections(self, session: Session, own: Sequence[UserSection]) -> Iterator[ShownSection]:
@@ -215,16 +224,3 @@ def _has(pending: _Pending, figure: Figure) -> bool:
 
 def _slug(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower())
-
-
-def _details_note(view: ReportView) -> str:
-    if view.detailed_samples is None:
-        return ""
-    part = f"the first {counted(len(view.detailed_samples), 'sample')}"
-    if view.detailed_entries is not None:
-        runs = counted(len(view.detailed_entries), "run")
-        part = f"the best {runs}" + (" in the first sample" if view.n_samples > 1 else "")
-    return (
-        f"To stay small, this page lists genomes, bins and taxa only for {part}. "
-        "For others, write a page with --dataset, --sample or --run."
-    )

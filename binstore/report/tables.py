@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import compress
 from math import isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 from binstore.store import Record
 
@@ -30,6 +30,16 @@ class Table:
         kept = [found == value for found in self.columns[name]]
         columns = {name: [*compress(values, kept)] for name, values in self.columns.items()}
         return replace(self, columns=columns)
+
+
+class Packed(NamedTuple):
+    """Rows that only the page's script reads."""
+
+    json: str
+    """It is kept only if it is short."""
+    deflated: str
+    sql: str
+    note: str = ""
 
 
 def by_column(names: Iterable[str], rows: Sequence[Sequence[Any]]) -> dict[str, Sequence[Any]]:

@@ -113,7 +113,7 @@ def test_no_name_covers_another_or_stands_nearer_to_another_point_without_a_line
     points[1] = (points[0][0] + 1, points[0][1] + 1)
     spots = labels.place(names, points, (300, 200))
     placed = [
-        (labels.box(name, point, spot.dx, spot.dy), point, spot)
+        (labels.box(labels.text_width(name), point, spot.dx, spot.dy), point, spot)
         for name, point, spot in zip(names, points, spots, strict=True)
         if spot
     ]

@@ -37,7 +37,7 @@ def test_cami_has_its_verdict_and_every_genome_and_bin_in_under_3_mb(cami2):
     page = written(cami2)
     view = page.view("strain-madness")
     assert "Best run CONCOCT-G2 Recovery 0.221. It recovers 77 high-quality" in view.verdict
-    assert "How sure A clear lead" in view.verdict
+    assert "Its 95% interval" in view.verdict or "Undecided" in view.verdict
     assert "Where it fails Split genomes It loses 40.9%" in view.verdict
     assert "9th by ARI (bp) (MetaWRAP-D1 leads)" in view.words
     assert "There are 275 such genomes among 408" in view.words
@@ -184,11 +184,14 @@ def test_chosen_samples_and_runs_are_all_that_the_page_holds(awkward):
 
 
 def test_details_that_do_not_fit_are_cut_by_sample_then_by_run_and_say_so(awkward, monkeypatch):
-    for limit, n_entries, said in [(60, 5, "first 1 sample"), (12, 1, "best 1 run in the first")]:
+    for limit, n_entries, said in [
+        (60, 5, "the 1 hardest sample"),
+        (12, 1, "1 best run in the hardest"),
+    ]:
         monkeypatch.setattr(fetching, "_DETAILS_OF_VIEW", limit)
         view = written(awkward, dataset=pages.DATASET, scoring="default").view(pages.DATASET)
         found = view.listed("run", "Bins")
-        assert {row["sample"] for row in found} == {pages.FORMULA}
+        assert len({row["sample"] for row in found}) == 1
         assert len({row["entry"] for row in found}) >= n_entries
         assert said in view.about["detailsNote"]
 

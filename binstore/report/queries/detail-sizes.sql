@@ -1,4 +1,4 @@
-{# The samples whose details all fit on the page, or else the best runs of the first sample. #}
+{# For each sample, hardest first: whether its details fit on the page, or of how many runs they do. #}
 WITH sizes AS (
     SELECT binning_id, count(*) AS n_rows
     FROM (
@@ -10,16 +10,28 @@ WITH sizes AS (
     GROUP BY binning_id
 ),
 
+placed AS (
+    {% if view.n_samples > 1 %}
+    SELECT sample, row_number() OVER (ORDER BY round(favg({{ metric }}), 9) {{ worst_first }}, sample) AS place
+    FROM _store.ranked_score
+    WHERE {{ shown }} AND {{ at_rank }}
+    GROUP BY sample
+    {% else %}
+    SELECT NULL::VARCHAR AS sample, 1 AS place
+    {% endif %}
+),
+
 running AS (
     SELECT
-        sample, entry,
-        sum(n_rows) OVER (ORDER BY sample, list_position($entries, entry)) <= {{ max_rows }} AS fits
+        sample, place, entry,
+        sum(n_rows) OVER (ORDER BY place, sample, list_position($entries, entry)) <= {{ max_rows }} AS fits
     FROM sizes
     JOIN _store.named_binning USING (binning_id)
+    LEFT JOIN placed USING (sample)
     WHERE {{ shown_runs }}
 )
 
 SELECT sample, bool_and(fits) AS fits, coalesce(max(list_position($entries, entry)) FILTER (fits), 0) AS n_entries
 FROM running
-GROUP BY sample
-ORDER BY sample
+GROUP BY sample, place
+ORDER BY place, sample

@@ -1,12 +1,13 @@
 """Plasmids: what a dissimilarity is made of, and which bins were split and joined."""
 
-from binstore.report.caveats import finished_only, first_rows
+from binstore.report.caveats import details_left_out, finished_only, first_rows
 from binstore.report.drawings import draw
 from binstore.report.figures import Figure, Listing, has_samples
 from binstore.report.sections.common import GAP_SIGNS
 from binstore.report.sources import Query, from_leaderboard
 
 _PLASMID = ("plasmid",)
+_PARTS = Query("plasmid-parts")
 _ERRORS = ("splits", "joins", "extra", "missing", "dissimilarity", "proven")
 _SPLITS_AND_JOINS = (
     "Base pairs that each bin shares with each plasmid. A split is a part that must leave its "
@@ -58,16 +59,17 @@ SAMPLES = [
         "one-sample",
         "Which bins were split and joined",
         _SPLITS_AND_JOINS,
-        Query("one-sample"),
+        _PARTS,
         draw("plasmids.one_sample"),
         _PLASMID,
         picks=("sample",),
         opens=("bin", "plasmid"),
         wide=True,
+        is_listed=True,
+        caveats=(details_left_out,),
     ),
 ]
 
-_PARTS = Query("plasmid-details")
 _PART = ("error", "size_bp", "cost")
 
 LISTINGS = [
