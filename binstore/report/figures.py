@@ -10,7 +10,7 @@ from binstore.report.tables import Packed, Table
 from binstore.report.views import ReportView
 from binstore.store import Record
 
-Subject = Literal["run", "pair", "sample", "genome", "plasmid", "bin", "taxon"]
+Subject = Literal["run", "pair", "sample", "genome", "plasmid", "bin", "mag", "taxon"]
 """What has details. details.js has the columns that name each, such as sample, entry and bin."""
 
 HEADLINE = "{headline}"

@@ -7,6 +7,7 @@ const SUBJECT_KEYS = {
   genome: ["genome", "sample"],
   plasmid: ["plasmid", "sample"],
   bin: ["bin", "entry", "sample"],
+  mag: ["mag", "entry", "sample"],
   taxon: ["taxon"],
 };
 const NO_DETAILS = Object.fromEntries(["details", ...Object.values(SUBJECT_KEYS).flat()].map((key) => [key, null]));

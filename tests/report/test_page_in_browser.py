@@ -82,7 +82,7 @@ def test_every_chart_draws_marks(browser, file, demo):
     names = set()
     for page, datasets in [
         (file, [pages.DATASET, "All plasmid datasets", "with-gaps", "taxa"]),
-        (pages.refined_page(demo), ["demo-gut", "demo-mags"]),
+        (pages.refined_page(demo), ["demo-gut", "demo-mags", "demo-mock"]),
     ]:
         with opened(browser, address(page, dataset=datasets[0])) as tab:
             for dataset in datasets:
@@ -233,7 +233,7 @@ def test_two_runs_are_compared_from_the_agreement_without_moving_the_page(tab, a
     )
     expect(dialog.locator(".summary dd").first).to_have_text(f"{difference:+.3f}".rstrip("0"))
     reasons = {row["genome"]: row["reason"] for row in listed(dialog, "Genomes gained and lost")}
-    assert reasons == {pages.SCRIPT: "split in =1+1", "B": "mixed in =1+1"}
+    assert reasons == {pages.SCRIPT: "mixed in =1+1", "B": "mixed in =1+1"}
 
 
 def test_an_isolate_opens_from_its_bar_cell_and_name(browser, file):

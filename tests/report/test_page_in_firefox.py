@@ -24,6 +24,7 @@ def test_every_chart_draws_and_prints(demo, tmp_path_factory, tmp_path):
             (awkward, "with-gaps", "Samples, hardest first"),
             (simulated, "demo-mags", "Samples, hardest first"),
             (awkward, "taxa", "True taxa, largest first"),
+            (simulated, "demo-mock", "Genomes, most often recovered first"),
         ]:
             send("Navigate", url=address(file, dataset=dataset))
             assert send("ExecuteAsyncScript", script=ONCE_DRAWN, args=[dataset]) == []

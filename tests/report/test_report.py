@@ -185,7 +185,7 @@ def test_chosen_samples_and_runs_are_all_that_the_page_holds(awkward):
 
 def test_details_that_do_not_fit_are_cut_by_sample_then_by_run_and_say_so(awkward, monkeypatch):
     for limit, n_entries, said in [
-        (60, 5, "the 1 hardest sample"),
+        (60, 4, "the 1 hardest sample"),
         (12, 1, "1 best run in the hardest"),
     ]:
         monkeypatch.setattr(fetching, "_DETAILS_OF_VIEW", limit)

@@ -1,7 +1,7 @@
 {% set most = view.leaderboard | map(attribute="estimated_bins") | select | max | default(0) %}
 {% set step = 1 + (most * view.n_samples / [2000, 100 + 8000 // view.entries | length] | min) | int %}
 SELECT
-    entry, sample, bin, species, estimated_quality,
+    entry, sample, bin, if(estimated_quality <> 'low', bin, NULL) AS mag, species, estimated_quality,
     round(estimated_completeness, 4) AS estimated_completeness,
     round(estimated_contamination, 4) AS estimated_contamination,
     {% for tier in ("high", "medium") %}

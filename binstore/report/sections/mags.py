@@ -66,7 +66,7 @@ COUNTS = [
         draw("mags.estimates"),
         applies=_is_by_estimates,
         picks=("entry",),
-        opens=("sample",),
+        opens=("mag", "sample"),
         wide=True,
     ),
 ]
@@ -199,4 +199,4 @@ LISTINGS = [
         applies=_has_room_for_mags,
     )
     for subject, other in _BESIDE.items()
-]
+] + [Listing("mag", "", _MAGS, ("entry", "sample", *_ABOUT, "size_bp"), applies=_has_room_for_mags)]
