@@ -7,7 +7,7 @@ DB := $(or $(value BINSTORE_DB),binstore.duckdb)
 REPORT ?= leaderboard.html
 
 # The user's values reach the shell through the environment, so they stay text.
-SETTINGS := DB DATASET SAMPLE TRUTH CONTIGS SHEET KIND RUNS REPORT REPORT_OPTIONS QUERY PLASEVAL CLAME
+SETTINGS := DB DATASET SAMPLE TRUTH CONTIGS SHEET KIND QUALITY REFERENCES HITS RUNS REPORT REPORT_OPTIONS QUERY PLASEVAL CLAME
 $(foreach name,$(SETTINGS),$(eval override $(name) := $$(value $(name))))
 export $(SETTINGS)
 
@@ -22,6 +22,7 @@ help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  make %-8s %s\n", $$1, $$2 }'
 	@echo
 	@echo "  make report DATASET=gut TRUTH=truth.tsv RUNS='results/{run}.tsv'"
+	@echo "  In place of TRUTH: REFERENCES with CONTIGS or HITS, or QUALITY for CheckM2's reports."
 	@echo "  Also SAMPLE, CONTIGS, SHEET, KIND, DB, REPORT and REPORT_OPTIONS. RUNS is a list,"
 	@echo "  so quote a path with spaces once more: RUNS=\"'my results/{run}.tsv' extra=bins\""
 
@@ -31,8 +32,11 @@ demo: $(VENV)/.runtime ## Simulate a benchmark, load it and write its page
 # Ingest compares contents, so it always runs; with nothing new it leaves the database untouched.
 ingest: $(VENV)/.runtime ## Load what changed in RUNS and TRUTH into DATASET
 	$(if $(DATASET),,$(error Name the dataset: make ingest DATASET=gut TRUTH=... RUNS=...))
+	$(if $(REFERENCES),@$(BIN)/binstore truth --db "$$DB" --dataset "$$DATASET" --kind genome \
+		--references "$$REFERENCES" $(call option,SAMPLE,sample) $(call option,CONTIGS,contigs) \
+		$(if $(HITS),-- "$$HITS"))
 	@$(call with_words,RUNS,$(BIN)/binstore ingest --db "$$DB" --dataset "$$DATASET" \
-		$(call option,TRUTH,truth) $(call option,CONTIGS,contigs) \
+		$(call option,TRUTH,truth) $(call option,CONTIGS,contigs) $(call option,QUALITY,quality) \
 		$(call option,SAMPLE,sample) $(call option,SHEET,sheet) $(call option,KIND,kind))
 
 # The stamp says which database the page came from. Options may name files, so they always rebuild.

@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import binstore
 from binstore.cli import main
 from binstore.formats.catalog import BY_NAME
 from docs.generate import generated
@@ -52,12 +53,26 @@ def test_the_loop_ends_in_a_gate_that_stops_a_worse_binner(demo):
     assert "| recovery\\_bp |" in Path("summary.md").read_text()
 
 
+@pytest.fixture(scope="module")
+def everything(demo, tmp_path_factory):
+    """The demo, with a refined run and a taxon dataset as well."""
+    db = binstore.connect(shutil.copy(demo.path, tmp_path_factory.mktemp("everything")))
+    db.refine("demo-gut", "covclust", by="coverage", sample="gut-1")
+    species = {"c1": "d__Bacteria;s__Vibrio cholerae", "c2": "d__Bacteria;s__Bacillus cereus"}
+    truth = pd.DataFrame({"contig": [*species], "taxon": [*species.values()], "length": 500})
+    runs = {"classifier": species | {"c2": "d__Bacteria;s__Bacillus subtilis"}}
+    db.ingest("taxa", runs, truth=truth, kind="taxon")
+    db.ingest("strains", {"binner": {"c1": 1, "c2": 1}}, truth=truth.assign(genome=["A", "B"]))
+    db.score("species", dataset="strains", truth_rank="species")
+    return db
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "sql")], ids=lambda p: p.name
 )
-def test_every_query_has_an_answer(demo, page):
+def test_every_query_has_an_answer(everything, page):
     queries = [query for query in blocks(page, "sql") if not query.startswith("-- not run")]
-    assert [query for query in queries if demo.sql(query).empty] == []
+    assert [query for query in queries if everything.sql(query).empty] == []
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,8 @@ def test_from_files_to_a_leaderboard(cli, write):
     title, _, header, _, row, *_ = cli("leaderboard").stdout.splitlines()
     assert title == "d, 1 sample"
     assert (header.split()[:3], row.split()[:3]) == (
-        ["rank", "run", "sample_f1_bp"],
-        ["1", "one", "0.918"],
+        ["rank", "run", "recovery_bp"],
+        ["1", "one", "0.726"],
     )
 
 
@@ -138,6 +138,25 @@ def test_python_takes_values_and_frames(small):
         "SELECT votes FROM scores JOIN mine USING (run) WHERE run = ?", ["one"], mine=mine
     )
     assert found.votes.tolist() == [7]
+
+
+def test_make_takes_the_routes_without_a_truth_table(db, reference, tmp_path, write):
+    write("venv/.runtime", "")
+    (tmp_path / "venv/bin").symlink_to(Path(sys.executable).parent)
+    study = reference / "mini-study"
+    for settings in (
+        f"DATASET=mock REFERENCES={study}/references HITS={study}/hits/S2/k83.paf.gz "
+        f"RUNS={study}/runs/S2/k83/{{run}}.tsv",
+        f"DATASET=real QUALITY={reference}/real-mags/fairy-gut/SRR19064410/{{run}}/*.tsv",
+    ):
+        own = f"VENV={tmp_path}/venv", f"DB={db.path}"
+        subprocess.run(["make", "-sC", ROOT, "ingest", *own, *settings.split()], check=True)
+    assert rows(
+        db, "SELECT dataset, metric, count(*) FROM leaderboard GROUP BY ALL ORDER BY 1"
+    ) == [
+        ("mock", "recovery_bp", 4),
+        ("real", "high_quality_mags", 10),
+    ]
 
 
 def test_make_rebuilds_only_what_changed_and_runs_no_text(db, write, tmp_path):

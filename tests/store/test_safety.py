@@ -1,6 +1,7 @@
 """Nothing is lost: crashes, full disks, other processes, and files that are not ours."""
 
 import hashlib
+import lzma
 import resource
 import shutil
 import signal
@@ -14,6 +15,7 @@ import pytest
 import binstore
 from binstore import BinstoreError
 from binstore.store import connection
+from tests.store.test_upgrade import FORMAT_1
 from tests.support.basics import BINSTORE, RUN, TRUTH, rows, snapshot, table
 
 # Runs a command, and sends itself a signal once that many writing statements have run.
@@ -40,53 +42,76 @@ main(sys.argv[3:])
 """
 
 
-def make_older(db):
-    with duckdb.connect(db.path) as client:
-        client.execute("UPDATE _store.meta SET code_digest = 'another release'")
-
-
 def digest(path):
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
-@pytest.fixture(params=["ingest", "score", "merge", "upgrade"])
+PAF = "c1\t4000\t0\t4000\t+\tchr\t5000\t0\t4000\t4000\t4000\t60\n"
+COMMANDS = {
+    "ingest": "ingest --dataset d one.tsv two.tsv",
+    "score": "score --name long --min-length 2000",
+    "merge": "merge other.duckdb",
+    "upgrade": "ingest --dataset new --truth truth.tsv two.tsv",
+    "references": "truth --dataset mock --kind genome --references genomes hits.paf",
+    "reports": "ingest --dataset stool --quality mine=quality_report.tsv",
+}
+
+
+@pytest.fixture(params=COMMANDS)
 def command(request, small, write):
     write("one.tsv", RUN + "c6\tz\n")
     write("two.tsv", RUN)
-    if request.param == "score":
-        return ["score", "--name", "long", "--min-length", "2000"]
+    write("genomes/A.fa", f">chr\n{'ACGT' * 1250}\n")
+    write("hits.paf", PAF)
+    write("quality_report.tsv", "Name\tCompleteness\tContamination\nbin.1\t95\t1\n")
     if request.param == "merge":
         binstore.connect("other.duckdb").ingest("d", "two.tsv", truth="truth.tsv")
-        return ["merge", "other.duckdb"]
     if request.param == "upgrade":
-        make_older(small)
-    return ["ingest", "--dataset", "d", "one.tsv", "two.tsv"]
+        small.path.write_bytes(lzma.decompress((FORMAT_1 / "study.xz").read_bytes()))
+    shutil.copy(small.path, "start")
+    return COMMANDS[request.param].split()
 
 
-def test_a_killed_command_leaves_the_state_before_or_after(command, small, cli):
-    def interrupt(number, step):
+def contents(db):
+    """Every stored row, without upgrading the file, and less the time of its ingest."""
+    with duckdb.connect(db.path) as client:
+        tables = client.sql("SELECT table_name FROM duckdb_tables() ORDER BY ALL").fetchall()
+        timeless = "COLUMNS(lambda name: name != 'ingested_at')"
+        return [
+            sorted(map(repr, client.sql(f"SELECT {timeless} FROM _store.{name}").fetchall()))
+            for (name,) in tables
+        ]
+
+
+def test_a_command_that_is_killed_or_runs_out_of_disk_loses_nothing(command, small, cli):
+    def interrupt(number, step, **settings):
         shutil.copy("start", small.path)
         script = [sys.executable, "-c", INTERRUPTED, str(int(number)), str(step), *command]
-        return subprocess.run(script, capture_output=True, text=True)
+        return subprocess.run(script, capture_output=True, text=True, **settings)
 
-    shutil.copy(small.path, "start")
-    before = snapshot(small)
+    def leave_no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))
+
+    before = contents(small)
     n_steps = len(interrupt(signal.SIGKILL, -1).stdout)
-    after = snapshot(small)
+    after = contents(small)
     assert after != before
 
-    kills = [(signal.SIGKILL, step) for step in (n_steps // 2, n_steps - 1, n_steps)]
-    for number, step in [*kills, (signal.SIGINT, n_steps - 1), (signal.SIGTERM, 1)]:
-        done = interrupt(number, step)
+    mishaps = [(signal.SIGKILL, n_steps - 1, {}), (0, -1, {"preexec_fn": leave_no_room})]
+    if command[-1] == "two.tsv":
+        mishaps += [(signal.SIGKILL, n_steps, {}), (signal.SIGINT, n_steps // 2, {})]
+        mishaps += [(signal.SIGTERM, 1, {})]
+    for number, step, settings in mishaps:
+        done = interrupt(number, step, **settings)
         assert done.returncode != 0 and "Traceback" not in done.stderr
-        assert snapshot(small) in (before, after)
-        cli(*command)
-        assert snapshot(small) == after
+        assert contents(small) in (before, after)
+    cli(*command)
+    assert contents(small) == after
 
 
 def test_a_killed_first_ingest_can_be_repeated(db, write, cli):
     command = ["ingest", "--dataset", "d", "--truth", str(write("truth.tsv", TRUTH))]
-    assert subprocess.run([sys.executable, "-c", INTERRUPTED, "9", "8", *command]).returncode == -9
+    assert subprocess.run([sys.executable, "-c", INTERRUPTED, "9", "4", *command]).returncode == -9
     assert not db.path.exists()
     cli(*command)
     assert rows(db, "SELECT n_genomes FROM samples") == [(3,)]

@@ -11,18 +11,18 @@ from tests.support.basics import rows
 
 KEYS = {
     "datasets": "dataset",
-    "samples": "dataset, sample",
-    "contigs": "dataset, sample, contig",
-    "runs": "dataset, sample, run",
-    "memberships": "dataset, sample, run, bin, contig",
-    "truth": "dataset, sample, genome, contig",
+    "samples": "dataset, sample, assembly",
+    "contigs": "dataset, sample, assembly, contig",
+    "runs": "dataset, sample, assembly, run",
+    "memberships": "dataset, sample, assembly, run, bin, contig",
+    "truth": "dataset, sample, assembly, genome, contig",
     "scorings": "dataset, scoring",
-    "scores": "dataset, sample, run, scoring",
-    "bins": "dataset, sample, run, scoring, bin",
-    "genomes": "dataset, sample, run, scoring, genome",
-    "contingency": "dataset, sample, run, scoring, bin, genome",
-    "comparisons": "dataset, sample, run_a, run_b, scoring",
-    "leaderboard": "dataset, scoring, taxon_rank, run",
+    "scores": "dataset, sample, assembly, run, scoring",
+    "bins": "dataset, sample, assembly, run, scoring, bin",
+    "genomes": "dataset, sample, assembly, run, scoring, genome",
+    "contingency": "dataset, sample, assembly, run, scoring, bin, genome",
+    "comparisons": "dataset, sample, assembly, run_a, run_b, scoring",
+    "leaderboard": "dataset, scoring, taxon_rank, entry",
     "metrics": "metric",
     "_store.contig": "contig_id",
     "_store.binning": "binning_id",
@@ -31,7 +31,10 @@ COUNT_VIEWS = """
 import duckdb, sys
 with duckdb.connect(sys.argv[1], read_only=True) as client:
     client.execute("SET enable_progress_bar = false")  # On a busy machine it would be printed.
-    views = [name for name, in client.sql("SHOW TABLES").fetchall()] + ["recovered(0.5, 0.1)"]
+    views = [name for name, in client.sql("SHOW TABLES").fetchall()] + [
+        "recovered(0.5, 0.1)", "binbencher_counts(0.5, 0.9)", "diff_mags('a', 'b')",
+        "diff_samples('consensus', 'tetrabin')", "diff_genomes('consensus', 'tetrabin')",
+        "diff_plasmids('flow', 'greedy')"]
     print([(view, len(client.sql(f"FROM {view} LIMIT 5000").fetchall())) for view in views])
 """
 
@@ -81,7 +84,7 @@ def test_duckdb_1_4_reads_every_view(demo, peer_python):
         for python in (peer_python, sys.executable)
     )
     assert old.stdout == new.stdout
-    assert b"('leaderboard', 16)" in old.stdout
+    assert f"('leaderboard', {len(demo.leaderboard())})".encode() in old.stdout
 
 
 def test_the_tables_of_inputs_change_only_with_the_format_version(small):
@@ -93,4 +96,4 @@ def test_the_tables_of_inputs_change_only_with_the_format_version(small):
             if not definition.is_derived(table, columns)
         }
     digest = hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
-    assert (definition.FORMAT_VERSION, digest) == (2, "")
+    assert (definition.FORMAT_VERSION, digest) == (2, "adfbbbbefc8c")
