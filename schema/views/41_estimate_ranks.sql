@@ -14,17 +14,24 @@ WITH total AS (
 placed AS (
     SELECT
         *, rank() OVER by_estimate AS estimated_rank, rank() OVER by_truth AS true_rank,
-        -- Runs that tie share the mean of their places.
-        estimated_rank + (count(*) OVER (PARTITION BY dataset, scoring, high_quality_mags / n_samples) - 1) / 2 AS x,
-        true_rank + (count(*) OVER (PARTITION BY dataset, scoring, high_quality_genomes / n_samples) - 1) / 2 AS y
+        -- Each place less the mean place. Runs that tie share the mean of their places.
+        estimated_rank + (count(*) OVER same_estimate - count(*) OVER board) / 2 - 1 AS x,
+        true_rank + (count(*) OVER same_truth - count(*) OVER board) / 2 - 1 AS y
     FROM total
     WINDOW
+        board AS (PARTITION BY dataset, scoring),
+        same_estimate AS (PARTITION BY dataset, scoring, high_quality_mags / n_samples),
+        same_truth AS (PARTITION BY dataset, scoring, high_quality_genomes / n_samples),
         by_estimate AS (PARTITION BY dataset, scoring ORDER BY high_quality_mags / n_samples DESC),
         by_truth AS (PARTITION BY dataset, scoring ORDER BY high_quality_genomes / n_samples DESC)
 )
 
-SELECT * EXCLUDE (x, y), nullif(corr(x, y) OVER (PARTITION BY dataset, scoring), 'nan'::DOUBLE) AS spearman
+-- Sums of quarters are exact, whereas the last digits of corr() depend on the order of the rows.
+SELECT
+    * EXCLUDE (x, y),
+    sum(x * y) OVER ranking / nullif(sqrt(sum(x * x) OVER ranking * sum(y * y) OVER ranking), 0) AS spearman
 FROM placed
+WINDOW ranking AS (PARTITION BY dataset, scoring)
 ORDER BY dataset, scoring, true_rank, entry;
 
 COMMENT ON VIEW estimate_ranks IS 'One row per scoring and run that has both a truth and estimates: its place by each, over the samples that have both.';
