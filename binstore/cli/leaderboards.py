@@ -9,6 +9,7 @@ from binstore.cli.messages import printable, say
 from binstore.cli.tables import MAX_ROWS, print_table, show
 from binstore.display.markup import MARKUPS
 from binstore.display.summary import Summary, overall_summaries, summaries
+from binstore.display.values import declared
 from binstore.ranking.leaderboard import as_table, leaderboard, overall_leaderboard
 from binstore.ranking.selection import Selection
 from binstore.sql.query import FILE_FORMATS
@@ -24,20 +25,18 @@ def print_leaderboard(
             view = "overall_leaderboard" if overall else "leaderboard"
             show(session, as_table(session, rows, view), output_format)
             return
-        has_estimates = any(row.get("estimated_bins") is not None for row in rows)
+        has_estimates = any(declared(row["metric"]).needs == "estimates" for row in rows)
         criteria = session.records("FROM mag_criteria") if has_estimates else []
     best = _best(rows)
     if len(best) < len(rows):
         say(f"These are the best {MAX_ROWS:,} runs. For all of them, add --format tsv.")
     if not rows:
         say(
-            "There is nothing to rank: no run has a truth or a quality report. "
-            "Add one with ingest --truth or --quality, or compare the runs with one another."
+            "There is nothing to rank: no run has a truth or estimates of completeness. "
+            "Add them with ingest --truth or --quality, or compare the runs with one another."
         )
     by_board = {(row["dataset"], row["scoring"]): row for row in criteria}
-    print_summaries(
-        overall_summaries(best) if overall else summaries(best, by_board), output_format
-    )
+    print_summaries((overall_summaries if overall else summaries)(best, by_board), output_format)
 
 
 def print_summaries(tables: Sequence[Summary], output_format: str) -> None:

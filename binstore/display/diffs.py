@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from binstore.display.summary import Summary, board_title
+from binstore.display.summary import Summary, board_title, on_estimates
 from binstore.display.values import declared, number, span
 from binstore.display.verdicts import FEWEST_UNITS
 from binstore.errors import counted, examples
@@ -67,7 +67,8 @@ def _metrics(comparison: Comparison) -> Summary:
     name = f"{comparison.new_entry} against {comparison.old_entry} in {comparison.board.dataset}"
     title = board_title(name, counted(first["n_samples"], "sample"), first)
     left_out = f"Left out: {counted(comparison.n_left_out, 'sample')} that not both runs finished."
-    return Summary.of(title, columns, [left_out if comparison.n_left_out else "", *_legend(first)])
+    legend = [*_legend(first), *on_estimates(first, comparison.criteria)]
+    return Summary.of(title, columns, [left_out if comparison.n_left_out else "", *legend])
 
 
 def _legend(first: Record) -> list[str]:
@@ -81,8 +82,6 @@ def _legend(first: Record) -> list[str]:
             f"They differ in {counted(first['n_differing'], noun)}, "
             f"and it takes at least {FEWEST_UNITS} to show a difference, however large."
         )
-    if declared(first["metric"]).needs == "estimates":
-        legend.append("The counts rest on estimates, not on a truth.")
     return legend
 
 

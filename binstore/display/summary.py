@@ -13,6 +13,8 @@ from binstore.store import Record
 from binstore.taxonomy.lineage import RANKS
 
 Columns = dict[str, list[str]]
+Criteria = Mapping[tuple[str, str], Record]
+"""The rows of mag_criteria, by dataset and scoring."""
 
 
 class Summary(NamedTuple):
@@ -29,23 +31,27 @@ class Summary(NamedTuple):
         return cls(title, [*shown], rows, [*filter(None, legend)])
 
 
-def summaries(
-    leaderboard: Sequence[Record], criteria: Mapping[tuple[str, str], Record]
-) -> list[Summary]:
-    """Make a table of each dataset and scoring. ``criteria`` has their rows of mag_criteria."""
+def summaries(leaderboard: Sequence[Record], criteria: Criteria) -> list[Summary]:
+    """Make a table of each dataset and scoring."""
     tables = []
     for key, rows in groupby(leaderboard, lambda row: (row["dataset"], row["scoring"])):
         shown, choice = _at_one_rank([*rows])
-        tables.append(_summary(shown, [*_on_estimates(shown[0], criteria.get(key)), choice]))
+        tables.append(_summary(shown, [*on_estimates(shown[0], criteria.get(key)), choice]))
     return tables
 
 
-def overall_summaries(leaderboard: Sequence[Record]) -> list[Summary]:
+def overall_summaries(leaderboard: Sequence[Record], criteria: Criteria) -> list[Summary]:
     """Make a table of run by dataset for each set of datasets that are ranked together."""
     tables = []
     for _, rows in groupby(leaderboard, lambda row: (row["kind"], row["scoring"], row["metric"])):
         shown, choice = _at_one_rank([*rows])
-        tables.append(_overall_summary(shown, choice))
+        best = shown[0]
+        limits = [
+            sentence
+            for dataset in best["dataset_scores"]
+            for sentence in on_estimates(best, criteria.get((dataset, best["scoring"])))
+        ]
+        tables.append(_overall_summary(shown, [*dict.fromkeys(limits), choice]))
     return tables
 
 
@@ -84,7 +90,7 @@ def _summary(rows: list[Record], more_legend: Sequence[str]) -> Summary:
     return Summary.of(title, table, [*legend, *more_legend])
 
 
-def _overall_summary(rows: list[Record], choice: str) -> Summary:
+def _overall_summary(rows: list[Record], more_legend: Sequence[str]) -> Summary:
     best = rows[0]
     table = _places(rows, is_mean=True)
     for dataset in best["dataset_scores"]:
@@ -96,7 +102,7 @@ def _overall_summary(rows: list[Record], choice: str) -> Summary:
     if any(row["n_datasets_missing"] for row in rows):
         legend.append("A dataset that lacks the run counts as the worst possible score.")
     title = board_title("overall", counted(best["n_datasets"], f"{best['kind']} dataset"), best)
-    return Summary.of(title, table, [*legend, choice])
+    return Summary.of(title, table, [*legend, *more_legend])
 
 
 def _overall_gaps(row: Record) -> str:
@@ -144,8 +150,9 @@ def _legend(rows: list[Record], about_columns: str) -> list[str]:
     return [sentence.strip() for sentence in legend]
 
 
-def _on_estimates(best: Record, criteria: Record | None) -> list[str]:
-    if not criteria or declared(best["metric"]).needs != "estimates":
+def on_estimates(row: Record, criteria: Record | None) -> list[str]:
+    """State the source and the limits, if a row's metric rests on estimates."""
+    if not criteria or declared(row["metric"]).needs != "estimates":
         return []
     return [
         f"These counts rest on {criteria['estimates_label']}, not on a truth.",

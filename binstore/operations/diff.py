@@ -49,6 +49,8 @@ class Comparison(NamedTuple):
     """The metric that their contributions add up to."""
     n_left_out: int
     """The samples that not both runs finished."""
+    criteria: Record | None
+    """The row of mag_criteria, if the metric rests on estimates."""
 
 
 class Diff(NamedTuple):
@@ -134,8 +136,22 @@ def _compare(
     genomes = session.records(query, **values) if macro else []
     n_left_out = len(tried.samples) - len(results.samples)
     return Comparison(
-        board, *entries, metrics, samples, genomes, pair["default_metric"], n_left_out
+        board,
+        *entries,
+        metrics,
+        samples,
+        genomes,
+        pair["default_metric"],
+        n_left_out,
+        _criteria(session, board),
     )
+
+
+def _criteria(session: Session, board: Board) -> Record | None:
+    if METRICS[board.metric].needs != "estimates":
+        return None
+    query = "FROM mag_criteria WHERE dataset = $dataset AND scoring = $scoring"
+    return next(iter(session.records(query, dataset=board.dataset, scoring=board.scoring)), None)
 
 
 def _difference(session: Session, board: Board, results: Results, old: str, new: str) -> Record:

@@ -123,7 +123,7 @@ def test_values_on_each_limit(db, write):
             db.score("bad", high_quality=limits)
 
 
-def test_a_missing_report_is_a_gap_and_a_new_one_ranks_again(db, write):
+def test_a_missing_report_is_a_gap_and_a_new_one_ranks_again(db, cli, write):
     good = [(f"b{n}", 95, 1) for n in range(3)]
     write("s1/a.tsv", checkm2(*good))
     write("s1/b.tsv", checkm2(*good[:2]))
@@ -136,6 +136,10 @@ def test_a_missing_report_is_a_gap_and_a_new_one_ranks_again(db, write):
     ]  # fmt: skip
     board = "SELECT run, n_samples FROM leaderboard WHERE rank = 1"
     assert ("a", 2) not in rows(db, board)
+    for command in ["leaderboard", "leaderboard --overall", "diff a b"]:
+        printed = cli(*command.split()).stdout
+        assert "rest on CheckM2 estimates" in printed
+        assert "High quality is over 90% complete and under 5% contaminated" in printed
     write("s2/a.tsv", checkm2(*good))
     db.ingest("d", quality="{sample}/{run}.tsv")
     assert rows(db, board) == [("a", 2)]
