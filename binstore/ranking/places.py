@@ -97,9 +97,7 @@ def _add_certainty(rows: list[Record], evidence: Evidence, sign: int) -> None:
     scores, own_ranks = (np.array([row[name] for row in rows]) for name in ("score", "rank"))
     score_ends = resampling.interval(scores, (sign * evidence.resampled).round(12))
     rank_ends = resampling.interval(own_ranks, places(evidence.resampled) + 1.0)
-    tied = np.zeros((len(rows), len(rows)), dtype=bool)
-    tied[np.triu_indices(len(rows), 1)] = evidence.differences.are_tied()
-    tied |= tied.T
+    tied = _ties(evidence.differences, len(rows))
     tier, last = 0, -1
     for n, row in enumerate(rows):
         if n > last and (n == 0 or row["rank"] != rows[n - 1]["rank"]):
@@ -108,6 +106,18 @@ def _add_certainty(rows: list[Record], evidence: Evidence, sign: int) -> None:
         row["rank_low"], row["rank_high"] = (int(end[n]) for end in rank_ends)
         row["tied_with"] = [rows[other]["entry"] for other in np.flatnonzero(tied[n])]
         row["tier"], row["resampled"] = tier, evidence.units
+
+
+def _ties(differences: Differences, n_runs: int) -> Array:
+    """Mark the pairs of runs, which come best first, that the tests cannot tell apart."""
+    pairs = np.triu_indices(n_runs, 1)
+    tied, is_close = np.zeros((2, n_runs, n_runs), dtype=bool)
+    tied[pairs] = differences.are_tied()
+    is_close[pairs] = differences.p() >= resampling.LEVEL
+    # To be first, a run must win every one of its tests, so these need no correction.
+    is_clear_leader = np.logical_and.accumulate(~is_close.any(axis=1))
+    tied[is_clear_leader] = False
+    return tied | tied.T
 
 
 def number(value: float) -> float | None:

@@ -101,6 +101,14 @@ def test_the_ranking_follows_every_change(small, write):
     assert rows(small, "SELECT run, rank FROM leaderboard") == [("best", 1)]
 
 
+def test_a_leader_that_beats_every_run_is_tied_with_none(cami2):
+    beaten = "SELECT max(p) FROM run_differences WHERE new_entry = 'CONCOCT-G2'"
+    assert 0.05 / 231 < rows(cami2, beaten)[0][0] < 0.05
+    assert rows(cami2, "SELECT run, tied_with FROM leaderboard WHERE tier = 1") == [
+        ("CONCOCT-G2", [])
+    ]
+
+
 def test_one_sample_is_resampled_over_genomes(cami2):
     for row in records(cami2, "FROM leaderboard"):
         assert row["resampled"] == "genomes"
