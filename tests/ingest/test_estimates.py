@@ -131,8 +131,8 @@ def test_memberships_may_come_before_or_after(db, write, report_first):
 
 
 def test_sizes_are_checked_once_the_lengths_are_known(db, write):
-    db.ingest("d", write("one.tsv", RUN), quality=write("q.tsv", REPORT.replace("7000", "9000")))
-    with pytest.raises(BinstoreError, match="9,000 bp here, but 2 contigs and 7,000 bp"):
+    db.ingest("d", write("one.tsv", RUN), quality=write("q.tsv", REPORT.replace("7000", "7100")))
+    with pytest.raises(BinstoreError, match="7,100 bp here, but 2 contigs and 7,000 bp"):
         db.ingest("d", truth=write("truth.tsv", TRUTH))
 
 
@@ -150,6 +150,14 @@ def test_estimates_go_to_exactly_the_run_that_the_file_names(small, write):
         small.ingest("d", quality=report)
     small.ingest("d", write("one.sensitive.tsv", RUN), quality=report)
     assert rows(small, ESTIMATES) == [("one.sensitive", "x", 0.11)]
+
+
+def test_a_mistyped_label_adds_no_run(small, write):
+    write("q.tsv", REPORT)
+    with pytest.raises(BinstoreError, match="the run 'Onee', but the sample has 'one'"):
+        small.ingest("d", quality="Onee=q.tsv")
+    small.ingest("d", quality=["one=q.tsv", "one2=q.tsv"])
+    assert rows(small, "SELECT run FROM runs ORDER BY run") == [("one",), ("one2",)]
 
 
 def test_estimates_outlive_a_replacement_only_if_they_still_hold(small, write, caplog):
@@ -195,7 +203,7 @@ def test_one_table_is_divided_by_the_names_of_its_bins(db, write):
         "MEGAHIT-MetaBAT2-s_1.3.fa MEGAHIT-CONCOCT-s_1_7.fa SPAdes-MetaBAT2-s2.1.fa "
         "MEGAHIT-CONCOCTRefined-s_1.7_sub.fa MEGAHIT-MetaBAT2Refined-s_1.3.fa"
     )
-    assert load("a", nf_core) == [
+    assert load("a", nf_core, bin_names="{assembly}-*") == [
         ("s2", "SPAdes", "MetaBAT2", 1),
         ("s_1", "MEGAHIT", "CONCOCT", 1),
         ("s_1", "MEGAHIT", "DASTool", 2),
@@ -245,6 +253,7 @@ def test_the_summary_of_nf_core_goes_with_its_map_and_trace(db, write, summary_f
     trace = "name\tstatus\trealtime\nMAG:METABAT2_METABAT2 (s1)\tCOMPLETED\t60s\n"
     steps = [{"quality": summary}, {"runs": contigs}][:: 1 if summary_first else -1]
     db.ingest("d", **steps[0], costs=write("trace.txt", trace))
+    assert rows(db, "SELECT sample, assembly FROM samples") == [("MEGAHIT-s1", None)]
     db.ingest("d", **steps[1])
     assert rows(
         db,

@@ -1,6 +1,7 @@
-"""Loading what other programs report about bins, in four steps.
+"""Loading what other programs report about bins.
 
-rows (files -> rows)  ->  owners (rows -> runs)  ->  store  ->  checks (of the resulting state)
+``rows`` reads the files, ``owners`` finds each row's run, ``store`` puts the rows in the place of
+earlier ones, and ``checks`` compares the result with the runs' bins.
 """
 
 from binstore.ingest.estimates.checks import check_reports

@@ -4,7 +4,7 @@
 CREATE OR REPLACE TEMP VIEW owned_row AS
 SELECT binning_id, own.* EXCLUDE (run, sample, assembly, fault)
 FROM report_row AS own
-LEFT JOIN row_part ON row_id = own.rowid
+LEFT JOIN (SELECT row_id, part FROM row_part) AS row_part ON row_id = own.rowid
 JOIN report_owner ON report_owner.file = own.file AND report_owner.part = coalesce(row_part.part, 0);
 
 CREATE OR REPLACE TEMP TABLE tally AS

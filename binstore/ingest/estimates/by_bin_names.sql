@@ -42,15 +42,22 @@ UPDATE open_row SET run = namesake.run, sample = namesake.sample, assembly = nam
 FROM namesake
 WHERE open_row.row_id = namesake.row_id;
 
--- The names that nf-core/mag gives. The refined bins of all binners are DAS Tool's.
+-- The names that nf-core/mag gives. The refined bins of all binners are DAS Tool's. As in its map
+-- of contigs, each assembly is a sample, unless the user or the dataset has sample and assembly apart.
 UPDATE open_row
-SET run = CASE WHEN regexp_matches(told.binner, 'Refined$|^DASTool') THEN 'DASTool' ELSE told.binner END,
-    sample = coalesce(open_row.sample, told.sample),
-    assembly = coalesce(open_row.assembly, told.assembler)
+SET run = if(regexp_matches(told.binner, 'Refined$|^DASTool'), 'DASTool', told.binner),
+    sample = coalesce(open_row.sample, if(is_apart, told.name, told.assembler || '-' || told.name)),
+    assembly = coalesce(open_row.assembly, if(is_apart, told.assembler, NULL))
 FROM (
-    SELECT row_id, unnest(regexp_extract(bin, $nf_core, ['assembler', 'binner', 'sample']))
-    FROM open_row
-    WHERE run IS NULL AND regexp_matches(bin, $nf_core)
+    SELECT
+        *,
+        coalesce(sample, assembly) IS NOT NULL
+            OR name IN (SELECT sample FROM _store.sample WHERE dataset = $dataset) AS is_apart
+    FROM (
+        SELECT row_id, sample, assembly, unnest(regexp_extract(bin, $nf_core, ['assembler', 'binner', 'name']))
+        FROM open_row
+        WHERE run IS NULL AND regexp_matches(bin, $nf_core)
+    )
 ) AS told
 WHERE open_row.row_id = told.row_id;
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from binstore.errors import BinstoreError, InputError, counted, examples
 from binstore.formats.estimates import ESTIMATORS
-from binstore.ingest.estimates.rows import plain_name
+from binstore.ingest.estimates.rows import define_plain_name
 from binstore.log import note
 from binstore.store import Record, Session
 
@@ -13,6 +13,21 @@ _SAME_BINS = (
     "If the run was binned again, give its new report in the same command."
 )
 _NOTES_SHOWN = 5
+# The runs whose reports can be compared with memberships, or with one another.
+_CHECKED_RUNS = """CREATE OR REPLACE TEMP TABLE checked_run AS
+    SELECT
+        binning_id, run, sample, has_memberships, first_estimator,
+        binning_id IN (SELECT unnest($changed::INTEGER[])) AS is_changed
+    FROM _store.named_binning
+    JOIN (
+        SELECT
+            binning_id, count(DISTINCT program) AS n_programs,
+            arg_min(program, list_position($estimators, program)) AS first_estimator
+        FROM _store.bin_report
+        GROUP BY binning_id
+    ) USING (binning_id)
+    WHERE (has_memberships AND (is_changed OR dataset = $dataset))
+        OR (is_changed AND n_programs > 1 AND first_estimator IS NOT NULL)"""
 
 
 def check_reports(
@@ -22,10 +37,10 @@ def check_reports(
 
     Sizes are compared in the whole dataset, since any file may have brought the contigs' lengths.
     """
-    session.stage("changed_run", "binning_id INTEGER", [{"binning_id": key} for key in changed])
-    if not session.script(__package__, "checked.sql", dataset=dataset).fetchall():
+    session.run(_CHECKED_RUNS, changed=changed, dataset=dataset, estimators=ESTIMATORS)
+    if not session.value("SELECT count(*) FROM checked_run"):
         return []
-    session.run(f"CREATE OR REPLACE TEMP MACRO plain_name(name) AS {plain_name('name')}")
+    define_plain_name(session)
     session.script(__package__, "link.sql")
     errors: list[BinstoreError] = []
     notes = []
@@ -107,10 +122,5 @@ def _remarks(fit: Record) -> list[str]:
         remarks.append(
             f"no row for {counted(fit['n_lacking'], 'bin')} of run {fit['run']!r}, "
             f"such as {fit['lacking']!r}. A bin without one is no good MAG."
-        )
-    if fit["resized"]:
-        remarks.append(
-            f"the size of {fit['resized']!r} differs a little from that in run {fit['run']!r}, "
-            "as after polishing"
         )
     return remarks

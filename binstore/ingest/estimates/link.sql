@@ -60,9 +60,8 @@ FROM linked;
 CREATE OR REPLACE TEMP TABLE report_fit AS
 WITH compared AS (
     SELECT
-        *, abs(reported_bp - size_bp) / greatest(reported_bp, size_bp) AS size_error,
-        -- Polishing changes a bin's size a little, and leaves it as many contigs.
-        reported_seq != size_seq OR size_error > if(reported_seq = size_seq, 0.1, 0.01) AS is_mismatch
+        -- Polishing changes a bin's size a little. A wider margin would let other single contigs pass.
+        *, reported_seq != size_seq OR abs(reported_bp - size_bp) > 0.01 * size_bp AS is_mismatch
     FROM reported_bin
     LEFT JOIN own_bin USING (binning_id, bin)
 ),
@@ -73,8 +72,7 @@ of_rows AS (
         count(*) FILTER (bin IS NULL AND NOT is_unbinned) AS n_unknown,
         min(written) FILTER (bin IS NULL AND NOT is_unbinned) AS unknown,
         min({bin: bin, reported_seq: reported_seq, reported_bp: reported_bp, size_seq: size_seq, size_bp: size_bp})
-            FILTER (is_mismatch) AS mismatch,
-        min(bin) FILTER (size_error > 0.01) AS resized
+            FILTER (is_mismatch) AS mismatch
     FROM compared
     GROUP BY ALL
 ),
@@ -98,7 +96,7 @@ FROM report
 JOIN checked_run USING (binning_id)
 LEFT JOIN of_rows USING (binning_id, program)
 LEFT JOIN of_bins USING (binning_id, program)
-WHERE n_unknown > 0 OR n_lacking > 0 OR mismatch IS NOT NULL OR resized IS NOT NULL;
+WHERE n_unknown > 0 OR n_lacking > 0 OR mismatch IS NOT NULL;
 
 UPDATE _store.bin_estimate SET bin = linked.bin
 FROM reported_bin AS linked

@@ -7,6 +7,7 @@ from the binner or sample in a bin's name, in this order.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,9 +68,6 @@ class _Places:
             raise InputError(file.path, None, "this names no sample", _NAME_THE_SAMPLE)
         sample = sample or next(iter(self.scope.samples), None)
         assembly = assembly or self.scope.assembly
-        # nf-core/mag's map of contigs calls the sample after its assembler too.
-        if assembly and f"{assembly}-{sample}" in self.assemblies:
-            sample, assembly = f"{assembly}-{sample}", None
         fitting = [
             (name, known)
             for name in ([sample] if sample else self.assemblies)
@@ -103,13 +101,7 @@ def find_owners(
     }
     known = Known(scope.dataset, places.runs, places.assemblies, bin_names)
     parts = divide(session, files, guesses, known, errors)
-    with_memberships = set(
-        session.column(
-            """SELECT DISTINCT sample FROM _store.named_binning
-            WHERE dataset = $dataset AND role = 'run' AND has_memberships""",
-            dataset=scope.dataset,
-        )
-    )
+    binned = _runs_with_memberships(session, scope.dataset)
     owners = []
     for number, file in files.items():
         for part, run, sample, assembly in parts.get(number) or [(0, *file[1:4])]:
@@ -118,11 +110,46 @@ def find_owners(
                 continue
             with gathering(errors):
                 place = places.settle(NamedFile(file.path, name, sample, assembly))
-                if not run and name not in places.runs and place[0] in with_memberships:
+                if not run and name not in places.runs and place[0] in binned:
                     cause = f"this names none of the runs {examples(sorted(places.runs))}"
                     raise InputError(file.path, None, cause, _NAME_THE_RUN)
                 owners.append(Owner(number, part, name, *place, is_labelled=bool(file.run)))
+    errors += _mistyped(owners, files, runs, binned)
     return owners
+
+
+def _runs_with_memberships(session: Session, dataset: str) -> dict[str, list[str]]:
+    """Return their names by sample."""
+    return dict(
+        session.rows(
+            """SELECT sample, list(DISTINCT run ORDER BY run) FROM _store.named_binning
+            WHERE dataset = $dataset AND role = 'run' AND has_memberships GROUP BY sample""",
+            dataset=dataset,
+        )
+    )
+
+
+def _mistyped(
+    owners: Sequence[Owner],
+    files: Mapping[int, NamedFile],
+    runs: Sequence[StoredRun],
+    binned: Mapping[str, Sequence[str]],
+) -> list[InputError]:
+    """Refuse a new name that is close to that of a run with bins, if that run gets no report."""
+    stored, reported = {run.run for run in runs}, {owner.run for owner in owners}
+    refusals = {}
+    for owner in owners:
+        if owner.run in stored or owner.run in refusals:
+            continue
+        others = {run.lower(): run for run in binned.get(owner.sample, ()) if run not in reported}
+        for close in get_close_matches(owner.run.lower(), others, n=1, cutoff=0.75):
+            cause = f"this is about the run {owner.run!r}, but the sample has {others[close]!r}"
+            fix = (
+                f"If you mean that run, write {others[close]}=PATH. If this is another, "
+                "load its bins too, or give the reports of both runs in one command."
+            )
+            refusals[owner.run] = InputError(files[owner.file].path, None, cause, fix)
+    return [*refusals.values()]
 
 
 def _typed(path: Path) -> Path:

@@ -8,12 +8,17 @@ from typing import NamedTuple
 from binstore.errors import BinstoreError, InputError, counted, examples
 from binstore.ingest.attachments import NamedFile
 from binstore.ingest.estimates import names
-from binstore.ingest.estimates.rows import plain_name
+from binstore.ingest.estimates.rows import define_plain_name
 from binstore.log import note
 from binstore.store import Session
 
 Part = tuple[int, str | None, str | None, str | None]
 """Its number, run, sample and assembly. What the rows do not tell is None."""
+
+_NUMBER_PARTS = """CREATE OR REPLACE TEMP TABLE row_part AS
+    SELECT *, dense_rank() OVER (ORDER BY file, run, sample, assembly) AS part FROM open_row;
+    CREATE OR REPLACE TEMP TABLE file_part AS
+    SELECT DISTINCT file, part, run, sample, assembly FROM row_part"""
 
 
 class Known(NamedTuple):
@@ -37,8 +42,8 @@ def divide(
 
     The guesses are the runs that the files' paths seem to name.
     """
-    session.run("CREATE OR REPLACE TEMP TABLE row_part (row_id BIGINT, part INTEGER)")
     if all(file.run and file.sample for file in files.values()):
+        session.run("CREATE OR REPLACE TEMP TABLE row_part (row_id BIGINT, part BIGINT)")
         return {}
     _stage_open_rows(session, files, guesses, known)
     if known.bin_names:
@@ -50,6 +55,7 @@ def divide(
         n_samples=len(known.samples),
     )
     if is_any_open:
+        define_plain_name(session)
         session.script(
             __package__,
             "by_bin_names.sql",
@@ -58,7 +64,7 @@ def divide(
             run_word=names.any_word(known.runs, also=names.BINNER),
             sample_word=names.any_word(known.samples),
         )
-    session.script(__package__, "parts.sql")
+    session.run(_NUMBER_PARTS)
     errors += _undivided(session, files)
     for number, n_bins, example in session.rows(
         """SELECT file, count(DISTINCT bin), min(bin) FROM open_row
@@ -91,8 +97,7 @@ def _stage_open_rows(
         ],
     )
     session.run(
-        f"""CREATE OR REPLACE TEMP MACRO plain_name(name) AS {plain_name("name")};
-        CREATE OR REPLACE TEMP VIEW open_file AS FROM given_file WHERE run || sample IS NULL;
+        """CREATE OR REPLACE TEMP VIEW open_file AS FROM given_file WHERE run || sample IS NULL;
         CREATE OR REPLACE TEMP VIEW named_file AS FROM given_file ANTI JOIN open_file USING (file);
         CREATE OR REPLACE TEMP TABLE open_row AS
         SELECT

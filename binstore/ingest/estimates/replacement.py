@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from binstore.errors import examples
 from binstore.log import note
 from binstore.store import Session
-from binstore.store.removal import delete_binnings, delete_emptied
 
 _CONTENT = """SELECT binning_id, bin, (count(*), bit_xor(hash(contig))) AS content
     FROM _store.membership
@@ -47,18 +46,6 @@ def restore_reports(session: Session) -> list[int]:
         {_CONTENT.format(key="new_id", table="successor")}"""
     )
     return [key for (key,) in session.script(__package__, "restore.sql").fetchall()]
-
-
-def join_nf_core_samples(session: Session, dataset: str) -> list[int]:
-    """Move the runs of nf-core/mag's summary to the samples of its map, once that is loaded.
-
-    Return the keys of the runs that gained reports.
-    """
-    moved = session.script(__package__, "nf_core.sql", dataset=dataset).fetchall()
-    if moved:
-        delete_binnings(session, [old for old, new in moved if new])
-        delete_emptied(session)
-    return [new for _, new in moved if new]
 
 
 def note_lost_reports(session: Session) -> None:

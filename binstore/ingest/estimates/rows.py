@@ -53,7 +53,12 @@ def read_rows(
     return files
 
 
-def plain_name(name: str) -> str:
+def define_plain_name(session: Session) -> None:
+    """Create the SQL macro ``plain_name``."""
+    session.run(f"CREATE OR REPLACE TEMP MACRO plain_name(name) AS {_plain_name('name')}")
+
+
+def _plain_name(name: str) -> str:
     """Return SQL for a bin's name without the folder and the suffix of its FASTA file."""
     return f"""CASE WHEN contains({name}, '.f') OR contains({name}, '.F') OR contains({name}, '.m')
         THEN regexp_replace({name}, {literal(f"(?i)^.*/|{SEQUENCE_SUFFIX}$")}, '', 'g')
@@ -100,7 +105,7 @@ def _scan(
             **cells
         )
     bin_cell, surplus = cells["bin"], _trimmed(f"c{layout.n_columns}")
-    name = plain_name(
+    name = _plain_name(
         f"{literal(layout.bin_prefix)} || {bin_cell}" if layout.bin_prefix else bin_cell
     )
     values, faults = _values(cells)

@@ -16,11 +16,7 @@ from binstore.ingest.attachments import (
 )
 from binstore.ingest.estimates.checks import check_reports, note_uncounted
 from binstore.ingest.estimates.owners import Owner, find_owners
-from binstore.ingest.estimates.replacement import (
-    join_nf_core_samples,
-    note_lost_reports,
-    restore_reports,
-)
+from binstore.ingest.estimates.replacement import note_lost_reports, restore_reports
 from binstore.ingest.estimates.rows import read_rows
 from binstore.ingest.estimates.store import Stored, store_reports
 from binstore.ingest.load import Ingested, load
@@ -50,8 +46,6 @@ def attach_estimates(
     if reports.bin_names and not reports.texts:
         raise BinstoreError("--bin-names is for the reports of --quality", "Give those too.")
     changed = restore_reports(session)
-    if any(change.action == "add" and "-" in change.sample for change in done.plan):
-        changed += join_nf_core_samples(session, scope.dataset)
     if reports.texts:
         progress("reading the reports")
         runs = stored_runs(session, scope)
