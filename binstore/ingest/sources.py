@@ -20,7 +20,7 @@ class Aligned(NamedTuple):
     """Where the contigs of a truth lie on its genomes, as queries."""
 
     alignments: str
-    """line, contig_id (from the view ``sample_contig``), genome, sequence, start, stop,
+    """line, contig_id and length (from the view ``sample_contig``), genome, sequence, start, stop,
     contig_start and contig_stop. A contig that lies on no genome has NULLs."""
     sequences: str
     """genome, sequence and length (or NULL)."""
@@ -28,6 +28,8 @@ class Aligned(NamedTuple):
     min_part: float = 80
     min_aligned: float = 0
     """The percentages by which contigs are labelled; see ``metrics.contig_parts.labels``."""
+    table: str | None = None
+    """A large temporary table behind the queries, to be emptied once they are stored."""
 
 
 @dataclass(eq=False)

@@ -22,13 +22,15 @@ def contig_parts(alignments: Columns) -> Columns:
     """Return what each alignment adds, so that sums over contigs count a base once.
 
     ``aligned_bp`` adds to the union of the contig's alignments, and ``part_bp`` to the union of
-    those to one genome. ``contig_bp`` is the contig's length in its first alignment to a genome.
+    those to one genome. ``contig_bp`` is the contig's length in its first alignment to a genome,
+    and ``mapped_bp`` in its first of all.
     """
     contig, stretch = alignments["contig"], alignments["contig_stop"] - alignments["contig_start"]
     parts = {
         "aligned_bp": stretch,
         "part_bp": stretch.copy(),
         "contig_bp": alignments["length"].copy(),
+        "mapped_bp": alignments["length"].copy(),
     }
     rows = _of_several(contig)
     several = where(alignments, rows)
@@ -36,7 +38,8 @@ def contig_parts(alignments: Columns) -> Columns:
     ends = several["contig_start"], several["contig_stop"]
     parts["aligned_bp"][rows] = added(several["contig"], *ends)
     parts["part_bp"][rows] = added(pair, *ends)
-    parts["contig_bp"][np.delete(rows, np.unique(pair, return_index=True)[1])] = 0
+    for name, group in [("contig_bp", pair), ("mapped_bp", several["contig"])]:
+        parts[name][np.delete(rows, np.unique(group, return_index=True)[1])] = 0
     return parts
 
 

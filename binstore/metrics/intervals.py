@@ -8,6 +8,11 @@ MAX_POSITION = 10**10
 """With this limit, the stretches of 900 million groups fit on one axis of 64-bit integers."""
 
 
+def narrowed(positions: Array) -> Array:
+    """Halve the memory of positions or lengths, unless one of them needs it."""
+    return positions.astype(np.int32, copy=False) if positions.max(initial=0) < 2**31 else positions
+
+
 def starts_group(*columns: Array) -> Array:
     """Mark the first row, and each that differs from the row before it.
 
@@ -31,8 +36,10 @@ def added_in_order(is_first: Array, start: Array, stop: Array) -> Array:
     [10, 0, 2, 2]
     """
     # With the groups laid end to end, one running maximum serves them all.
-    shift = np.cumsum(is_first) * (MAX_POSITION + 1)
-    reached = np.maximum.accumulate(stop + shift)
+    shift = np.cumsum(is_first)
+    shift *= MAX_POSITION + 1
+    reached: Array = stop + shift
+    np.maximum.accumulate(reached, out=reached)
     shift += start
     np.maximum(shift[1:], reached[:-1], out=shift[1:])
     reached -= shift

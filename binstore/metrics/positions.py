@@ -25,10 +25,11 @@ from binstore.metrics.arrays import (
     where,
 )
 from binstore.metrics.contig_parts import contig_parts
-from binstore.metrics.intervals import MAX_POSITION, added_in_order, starts_group
+from binstore.metrics.intervals import MAX_POSITION, added_in_order, narrowed, starts_group
 from binstore.metrics.matches import Matches, grade
 
 Table = Mapping[str, Array]
+_BIN_SIZES = ("aligned_bp", "mapped_bp")
 
 
 class Placed(NamedTuple):
@@ -54,39 +55,31 @@ class Positions:
         self._reference, self._genome = sequences["reference"], sequences["genome"]
         self._genome_of_reference = self._genome[starts_group(self._reference)]
         self._n_genomes = int(self._genome[-1]) + 1
-        along = alignments["sequence"].astype(np.int64) * MAX_POSITION + alignments["start"]
-        order = np.argsort(along)
-        self._spans = {name: alignments[name][order] for name in ("sequence", "start", "stop")}
+        spans = {name: alignments[name] for name in ("sequence", "start", "stop")}
+        order = np.argsort(spans["sequence"].astype(np.int64) * MAX_POSITION + spans["start"])
 
         self._is_whole = bool((sequences["length"] != NONE).all())
-        n_references = len(self._genome_of_reference)
-        whole = sums_by(self._reference, sequences["length"], n_references)
-        self._reference_bp = whole if self._is_whole else self._covered_bp(self._spans)
+        whole = sums_by(self._reference, sequences["length"], len(self._genome_of_reference))
+        self._reference_bp = whole if self._is_whole else self._covered_bp(where(spans, order))
 
-        is_long = alignments["length"][order] >= min_length
-        self._spans = where(self._spans, is_long)
+        order = order[alignments["length"][order] >= min_length]
+        self._spans = {name: narrowed(column)[order] for name, column in spans.items()}
         self._assembled_bp = self._covered_bp(self._spans)
-        others = {name: column for name, column in alignments.items() if name not in self._spans}
-        self._index_contigs(where(others, order[is_long]))
+        self._index_contigs(alignments, order)
 
-    def _index_contigs(self, alignments: Columns) -> None:
+    def _index_contigs(self, alignments: Columns, order: Array) -> None:
         """Number the contigs from 1, and list their alignments. Contig 0 stands for all others."""
-        ids = alignments["contig_id"].astype(np.int64)
-        self._first_id = int(ids.min()) - 1 if len(ids) else 0
-        contig = ids - self._first_id
-        parts = contig_parts(
-            alignments | {"contig": contig, "genome": self._genome[self._spans["sequence"]]}
-        )
-        n_contigs = int(contig.max(initial=0)) + 1
-        self._contigs = {
-            "n_alignments": np.bincount(contig, minlength=n_contigs),
-            "aligned_bp": sums_by(contig, parts.pop("aligned_bp"), n_contigs),
-            "mapped_bp": maxima_by(contig, alignments["length"], n_contigs),
-            "n_labels": maxima_by(contig, alignments["n_labels"], n_contigs),
-        }
-        self._parts, self._contig = parts, contig
+        self._first_id = int(alignments["contig_id"].min(initial=2**31 - 1)) - 1
+        contig = alignments["contig_id"] - self._first_id
+        genome = self._genome[alignments["sequence"]]
+        parts = contig_parts(alignments | {"contig": contig, "genome": genome})
+        self._parts = {name: narrowed(column)[order] for name, column in parts.items()}
+        self._contig = contig = contig[order]
+        n_alignments = np.bincount(contig, minlength=1)
+        self._n_labels = maxima_by(contig, alignments["n_labels"][order], len(n_alignments))
         self._by_contig = np.sort(paired(contig, np.arange(len(contig)))).astype(np.uint32)
-        self._first_row = np.cumsum(self._contigs["n_alignments"]) - self._contigs["n_alignments"]
+        self._bounds = np.append(0, np.cumsum(n_alignments)).astype(np.int32)
+        """Where each contig starts in ``_by_contig``, and so where the one before it stops."""
 
     def measure(self, contig_id: Array, bin_id: Array, bins: Table, genomes: Table) -> Placed:
         """Measure the memberships of a run, whose bins and genomes ``match`` gave.
@@ -95,71 +88,77 @@ class Positions:
         """
         n_bins = len(bins["bin_id"])
         contig, bin_row = self._members(contig_id, bin_id, bins["bin_id"])
-        sizes = {
-            name: sums_by(bin_row, self._contigs[name][contig], n_bins)
-            for name in ("aligned_bp", "mapped_bp")
-        }
-        fits = counted = self._fits(contig, bin_row, sizes["aligned_bp"])
-        n_bins_of_contig = np.bincount(contig, minlength=len(self._first_row))
-        if n_bins_of_contig.max() > 1:
-            bin_bp, n_labels = sizes["aligned_bp"][bin_row], self._contigs["n_labels"][contig]
-            stays = recovery.stays(contig, bin_row, bin_bp, n_labels)
-            contig, bin_row = contig[stays], bin_row[stays]
-            aligned_bp = sums_by(bin_row, self._contigs["aligned_bp"][contig], n_bins)
-            counted = self._fits(contig, bin_row, aligned_bp)
-        binned_bp = self._covered_bp(where(self._spans, n_bins_of_contig[self._contig] > 0))
+        sizes, fits = self._fits(contig, bin_row, n_bins)
+        counted, is_binned = fits, np.zeros(len(self._n_labels), dtype=bool)
+        is_binned[contig] = True
+        if np.count_nonzero(is_binned) < len(contig):
+            bin_bp = sizes["aligned_bp"][bin_row]
+            stays = recovery.stays(contig, bin_row, bin_bp, self._n_labels[contig])
+            _, counted = self._fits(contig[stays], bin_row[stays], n_bins)
+        binned_bp = self._covered_bp(where(self._spans, np.flatnonzero(is_binned[self._contig])))
         of_bins = sizes | _of_bins(fits, sizes["aligned_bp"], bins, genomes)
         return Placed(of_bins, self._of_genomes(fits, counted, binned_bp, of_bins), fits)
 
     def _members(self, contig_id: Array, bin_id: Array, bin_ids: Array) -> tuple[Array, Array]:
-        """Return the contig and the row of the bin, for the memberships that have an alignment."""
+        """Return the contig and the row of the bin, for the memberships that may have alignments."""
         contig = contig_id.astype(np.int64) - self._first_id
-        contig[(contig < 0) | (contig >= len(self._first_row))] = 0
         rows = np.full(max(bin_id.max(initial=0), bin_ids.max(initial=0)) + 1, NONE)
         rows[bin_ids] = np.arange(len(bin_ids))
         bin_row = rows[bin_id]
-        counts = (self._contigs["n_alignments"][contig] > 0) & (bin_row != NONE)
-        return contig[counts], bin_row[counts]
+        counts = (contig > 0) & (contig < len(self._n_labels)) & (bin_row != NONE)
+        return (contig, bin_row) if counts.all() else (contig[counts], bin_row[counts])
 
-    def _fits(self, contig: Array, bin_row: Array, aligned_bp: Array) -> Columns:
-        """Return a row for each bin and genome that share an alignment, in that order."""
-        n = self._contigs["n_alignments"][contig]
-        places = np.repeat(self._first_row[contig] - (np.cumsum(n) - n), n)
-        keys = paired(np.repeat(bin_row, n), self._by_contig[places + np.arange(len(places))])
-        keys.sort()  # The alignments are numbered along the references, so this sorts by start.
-        bin_row, rows = keys >> 32, keys & 0xFFFFFFFF
+    def _in_bins(self, contig: Array, bin_row: Array) -> tuple[Array, Array]:
+        """List each bin with the rows of its contigs' alignments, along the references."""
+        places = self._bounds[contig]
+        n = self._bounds[1:][contig] - places
+        if (n != 1).any():
+            places = np.repeat(places - (np.cumsum(n) - n), n) + np.arange(n.sum())
+            bin_row = np.repeat(bin_row, n)
+        keys = paired(bin_row, self._by_contig[places])
+        keys.sort()
+        return keys >> 32, keys & 0xFFFFFFFF
+
+    def _fits(self, contig: Array, bin_row: Array, n_bins: int) -> tuple[Columns, Columns]:
+        """Return the bins' sizes, and a row for each bin and genome that share an alignment."""
+        bin_row, rows = self._in_bins(contig, bin_row)
         spans = where(self._spans, rows)
         is_first = starts_group(bin_row, spans["sequence"])
         covered = added_in_order(is_first, spans["start"], spans["stop"])
 
-        reference = self._reference[spans["sequence"]]
-        firsts = np.flatnonzero(starts_group(bin_row, reference))
-        sums = {name: np.add.reduceat(bp[rows], firsts) for name, bp in self._parts.items()}
-        covered, bin_row, reference = (
-            np.add.reduceat(covered, firsts),
-            bin_row[firsts],
-            reference[firsts],
-        )
+        # From here on there is a row for each bin and sequence, then reference, then genome.
+        cells = _added_up(where(self._parts, rows) | {"covered_bp": covered}, is_first)
+        bin_row, reference = bin_row[is_first], self._reference[spans["sequence"][is_first]]
+        sizes = {name: sums_by(bin_row, cells.pop(name), n_bins) for name in _BIN_SIZES}
 
-        genome = self._genome_of_reference[reference]
-        is_first = starts_group(bin_row, genome)
-        firsts = np.flatnonzero(is_first)
+        is_first = starts_group(bin_row, reference)
+        cells, bin_row, reference = (
+            _added_up(cells, is_first),
+            bin_row[is_first],
+            reference[is_first],
+        )
+        covered, genome = cells.pop("covered_bp"), self._genome_of_reference[reference]
         completeness = covered / self._reference_bp[reference]
-        best = best_by(np.cumsum(is_first) - 1, completeness, len(firsts))
-        sums = {name: np.add.reduceat(bp, firsts) for name, bp in sums.items()}
-        return sums | {
-            "bin": bin_row[firsts],
-            "genome": genome[firsts],
+
+        is_first = starts_group(bin_row, genome)
+        best = best_by(np.cumsum(is_first) - 1, completeness, int(is_first.sum()))
+        cells, bin_row = _added_up(cells, is_first), bin_row[is_first]
+        return sizes, cells | {
+            "bin": bin_row,
+            "genome": genome[is_first],
             "covered_bp": covered[best],
-            "purity": divide(sums["part_bp"], aligned_bp[bin_row[firsts]], undefined=0),
+            "purity": divide(cells["part_bp"], sizes["aligned_bp"][bin_row], undefined=0),
             "completeness": completeness[best],
             "assembly_completeness": covered[best] / self._assembled_bp[reference[best]],
         }
 
     def _covered_bp(self, spans: Columns) -> Array:
         """Count the positions of each reference that some of the spans cover."""
-        covered = added_in_order(starts_group(spans["sequence"]), spans["start"], spans["stop"])
-        return sums_by(self._reference[spans["sequence"]], covered, len(self._genome_of_reference))
+        is_first = starts_group(spans["sequence"])
+        covered = added_in_order(is_first, spans["start"], spans["stop"])
+        reference = self._reference[spans["sequence"][is_first]]
+        of_sequences = np.add.reduceat(covered, np.flatnonzero(is_first))
+        return sums_by(reference, of_sequences, len(self._genome_of_reference))
 
     def _share(self, bp_of_references: Array) -> Array:
         shares = divide(bp_of_references, self._reference_bp, undefined=0)
@@ -189,6 +188,11 @@ class Positions:
             "reference_bin": take(fits["bin"], best, NONE),
             **_measures(fits, best),
         }
+
+
+def _added_up(table: Columns, is_first: Array) -> Columns:
+    firsts = np.flatnonzero(is_first)
+    return {name: np.add.reduceat(bp, firsts, dtype=np.int64) for name, bp in table.items()}
 
 
 def _of_bins(fits: Columns, aligned_bp: Array, bins: Table, genomes: Table) -> Columns:

@@ -1,6 +1,8 @@
 """Measuring runs against the stored alignments of their truths."""
 
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -9,28 +11,34 @@ from binstore.metrics.matches import Matches
 from binstore.metrics.positions import Placed, Positions, of_run, with_positions
 from binstore.store import Session
 
+_MAX_THREADS = 2
+"""Each takes about 80 bytes for a contig of its run, which --memory does not bound."""
+
 
 class StoredPositions:
     """Measures the runs of the table ``scored_run``, once ``stage_truths`` has described them."""
 
     def __init__(self, session: Session, min_length: int) -> None:
         self._session = session
+        self._n_threads = min(_MAX_THREADS, session.value("SELECT current_setting('threads')"))
         self._truths = dict(session.rows("SELECT run_id, truth_id FROM scored_run"))
         self._of_truth = lru_cache(1)(lambda truth: load_positions(session, truth, min_length))
 
     def add_to(self, matches: Matches, run_ids: Array) -> Matches:
+        """Measure the runs in threads, with no more of them in memory than there are threads."""
         ids = run_ids.tolist()
-        by_truth = sorted(range(len(ids)), key=lambda run: self._truths[ids[run]])
-        placed = {run: self._measure(matches, run, ids[run]) for run in by_truth}
-        return with_positions(matches, [placed[run] for run in range(len(ids))])
-
-    def _measure(self, matches: Matches, run: int, run_id: int) -> Placed:
-        positions = self._of_truth(self._truths[run_id])
-        members = self._session.arrays(
-            "SELECT contig_id, bin_id FROM _store.membership WHERE binning_id = $id", id=run_id
-        )
-        bins, genomes = of_run(matches.bins, run), of_run(matches.genomes, run)
-        return positions.measure(members["contig_id"], members["bin_id"], bins, genomes)
+        placed: dict[int, Future[Placed]] = {}
+        with ThreadPoolExecutor(self._n_threads) as pool:
+            for run in sorted(range(len(ids)), key=lambda run: self._truths[ids[run]]):
+                positions = self._of_truth(self._truths[ids[run]])
+                members = self._session.arrays(
+                    "SELECT contig_id, bin_id FROM _store.membership WHERE binning_id = $id",
+                    id=ids[run],
+                )
+                tables = of_run(matches.bins, run), of_run(matches.genomes, run)
+                placed[run] = pool.submit(positions.measure, *members.values(), *tables)
+                wait(islice(reversed(placed.values()), self._n_threads - 1, self._n_threads))
+        return with_positions(matches, [placed[run].result() for run in range(len(ids))])
 
 
 def load_positions(session: Session, truth_id: int, min_length: int) -> Positions:

@@ -37,12 +37,14 @@ def staged_reference(session: Session, source: Source) -> Source:
         format=FORMAT,
         query=f"SELECT contig, 'listed' AS bin, length FROM listed_span_{n} WHERE is_first",
         aligned=Aligned(
-            f"""SELECT NULL AS line, contig_id, genome, sequence, start, stop,
+            f"""SELECT NULL AS line, contig_id, sample_contig.length, genome,
+                sequence, start, stop,
                 if(sequence IS NULL, NULL, 0) AS contig_start,
                 if(sequence IS NULL, NULL, sample_contig.length) AS contig_stop
             FROM listed_span_{n} JOIN sample_contig USING (contig)""",
             f"FROM listed_source_{n}",
             genomes=f"FROM listed_genome_{n}",
+            table=f"listed_span_{n}",
         ),
     )
 

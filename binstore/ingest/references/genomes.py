@@ -111,11 +111,12 @@ def genome_sources(
             source,
             query=f"SELECT DISTINCT contig, 'hit' AS bin, contig_bp AS length FROM hits_{number}",
             aligned=Aligned(
-                f"""SELECT contig_id, hits.* EXCLUDE (contig, contig_bp)
+                f"""SELECT contig_id, length, hits.* EXCLUDE (contig, contig_bp)
                 FROM hits_{number} AS hits JOIN sample_contig USING (contig)""",
                 f"FROM {tables[genomes]}",
                 min_part=rule.min_coverage,
                 min_aligned=rule.min_coverage,
+                table=f"hits_{number}",
             ),
         )
 

@@ -12,11 +12,11 @@ from binstore.log import note
 from binstore.store import Session
 
 _SPANS = Aligned(
-    """SELECT NULL AS line, contig_id, genome, sequence, start, stop,
+    """SELECT NULL AS line, contig_id, length, genome, sequence, start, stop,
         least(laid_to, length) AS contig_stop,
         greatest(contig_stop - (stop - start), 0) AS contig_start
     FROM span JOIN sample_contig USING (contig) WHERE binning_id = $binning""",
-    "SELECT DISTINCT genome, sequence, NULL::BIGINT AS length FROM given_alignment",
+    "SELECT DISTINCT genome, sequence, NULL::BIGINT AS length FROM span WHERE binning_id = $binning",
 )
 
 
@@ -58,31 +58,41 @@ def store_positions(
 
 
 def _store(session: Session, change: Change, aligned: Aligned) -> None:
-    from binstore.metrics.contig_parts import labels  # It loads numpy.
-
     ids = {"binning": change.binning_id, "sample": change.sample_id}
     session.run(
         f"""CREATE OR REPLACE TEMP VIEW sample_contig AS
         SELECT contig_id, contig, length FROM _store.contig WHERE sample_id = {change.sample_id};
 
-        CREATE OR REPLACE TEMP TABLE given_alignment AS {aligned.alignments};
-        CREATE OR REPLACE TEMP TABLE given_sequence AS {aligned.sequences};
-        CREATE OR REPLACE TEMP TABLE given_genome AS {aligned.genomes}""",
+        CREATE OR REPLACE TEMP TABLE given_genome AS {aligned.genomes};
+
+        CREATE OR REPLACE TEMP TABLE given_sequence AS
+        SELECT *, dense_rank() OVER (ORDER BY genome)::INTEGER AS bin_id,
+            row_number() OVER (ORDER BY genome, sequence)::INTEGER AS sequence_id
+        FROM ({aligned.sequences});
+
+        CREATE OR REPLACE TEMP TABLE given_alignment AS
+        SELECT given.* EXCLUDE (genome, sequence), bin_id, sequence_id
+        FROM ({aligned.alignments}) AS given LEFT JOIN given_sequence USING (genome, sequence)""",
         **ids,
     )
+    if aligned.table:
+        session.run(f"CREATE OR REPLACE TEMP TABLE {aligned.table} AS FROM {aligned.table} LIMIT 0")
     _check_lengths(session, change)
     session.script(__package__, "positions.sql", **ids)
+    _label(session, change, aligned)
+    session.run("DROP TABLE given_alignment")
+
+
+def _label(session: Session, change: Change, aligned: Aligned) -> None:
+    from binstore.metrics.contig_parts import labels  # It loads numpy.
+
+    first_id = session.value("SELECT coalesce(min(contig_id), 0) FROM given_alignment")
     alignments = session.arrays(
-        """SELECT contig_id - (SELECT min(contig_id) FROM sample_contig) AS contig,
-            bin_id AS genome, sample_contig.length, contig_start, contig_stop
-        FROM _store.alignment
-        JOIN (FROM _store.reference_sequence WHERE binning_id = $binning)
-            USING (binning_id, sequence_id)
-        JOIN sample_contig USING (contig_id)""",
-        **ids,
+        """SELECT contig_id - $first AS contig, bin_id AS genome, length, contig_start, contig_stop
+        FROM given_alignment WHERE bin_id IS NOT NULL""",
+        first=first_id,
     )
     found = labels(alignments, aligned.min_part, aligned.min_aligned)
-    first_id = session.value("SELECT min(contig_id) FROM sample_contig")
     members = {"contig_id": found["contig"] + first_id, "bin_id": found["genome"]}
     session.insert_arrays(
         "_store.membership",
@@ -97,9 +107,11 @@ def _store(session: Session, change: Change, aligned: Aligned) -> None:
 def _check_lengths(session: Session, change: Change) -> None:
     path = change.source.origin
     for line, stop, contig, length in session.rows(
-        """SELECT line, contig_stop, contig, length
-        FROM given_alignment JOIN sample_contig USING (contig_id)
-        WHERE length IS NULL OR contig_stop > least(length, 1e10) ORDER BY line, contig LIMIT 1"""
+        """SELECT line, contig_stop, contig, faulty.length
+        FROM (
+            FROM given_alignment WHERE length IS NULL OR contig_stop > least(length, 10_000_000_000)
+            ORDER BY line, contig_id LIMIT 1
+        ) AS faulty JOIN sample_contig USING (contig_id)"""
     ):
         if length is None:
             known = "SELECT contig FROM sample_contig WHERE length > 0 ORDER BY ALL LIMIT 4"

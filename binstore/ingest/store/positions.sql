@@ -1,17 +1,11 @@
 -- Store the genomes, sequences and alignments of the truth $binning, in place of its bins and
--- memberships. Reads given_alignment, given_sequence and given_genome (see Aligned in sources.py).
-
-CREATE OR REPLACE TEMP TABLE numbered_sequence AS
-SELECT
-    *, dense_rank() OVER (ORDER BY genome) AS bin_id,
-    row_number() OVER (ORDER BY genome, sequence) AS sequence_id
-FROM given_sequence;
+-- memberships. Reads given_alignment, given_sequence and given_genome (see positions.py).
 
 CREATE OR REPLACE TEMP TABLE numbered_genome AS
 SELECT
     $binning AS binning_id, genome.bin_id, genome, coalesce(given_genome.taxon, bin.taxon) AS taxon,
     clades
-FROM (SELECT DISTINCT bin_id, genome FROM numbered_sequence) AS genome
+FROM (SELECT DISTINCT bin_id, genome FROM given_sequence) AS genome
 LEFT JOIN given_genome USING (genome)
 LEFT JOIN (FROM _store.bin WHERE binning_id = $binning) AS bin ON bin.bin = genome.genome
 ORDER BY genome.bin_id;
@@ -27,12 +21,11 @@ SELECT binning_id, bin_id, generate_subscripts(clades, 1) AS level, unnest(clade
 FROM numbered_genome;
 
 INSERT INTO _store.reference_sequence BY NAME
-SELECT $binning AS binning_id, sequence_id, bin_id, sequence, length FROM numbered_sequence;
+SELECT $binning AS binning_id, sequence_id, bin_id, sequence, length FROM given_sequence;
 
 INSERT INTO _store.alignment BY NAME
 SELECT $binning AS binning_id, contig_id, contig_start, contig_stop, sequence_id, start, stop
-FROM given_alignment
-LEFT JOIN numbered_sequence USING (genome, sequence);
+FROM given_alignment;
 
 -- A group that the user gave a genome stays.
 INSERT INTO _store.genome_info BY NAME
@@ -42,5 +35,3 @@ JOIN _store.sample ON sample_id = $sample
 ANTI JOIN _store.genome_info USING (dataset, genome)
 WHERE genome_group IS NOT NULL
 ORDER BY genome;
-
-DROP TABLE given_alignment;
