@@ -11,7 +11,12 @@ from binstore.ingest.attachments import Scope
 from binstore.ingest.descriptions import describe
 from binstore.ingest.discover.finder import Finder
 from binstore.ingest.load import Ingested, load
-from binstore.ingest.references.genomes import aligned, find_assemblies, genome_sources
+from binstore.ingest.references.genomes import (
+    aligned,
+    find_assemblies,
+    genome_sources,
+    refuse_contigs_as_genomes,
+)
 from binstore.ingest.references.library import Library
 from binstore.ingest.references.plasmids import plasmid_sources
 from binstore.ingest.references.rule import Rule
@@ -125,6 +130,7 @@ def _of_genomes(
     if contigs:
         finder.add("contigs", contigs)
         raise_all(finder.errors)
+        refuse_contigs_as_genomes(assemblies, finder.sources)
     with TemporaryDirectory(prefix="binstore-") as folder:
         if not hits:  # This may take hours, in which others can still use the database.
             threads = store.threads or os.cpu_count() or 1

@@ -28,8 +28,6 @@ class Aligned(NamedTuple):
     min_part: float = 80
     min_aligned: float = 0
     """The percentages by which contigs are labelled; see ``metrics.contig_parts.labels``."""
-    table: str | None = None
-    """A large temporary table behind the queries, to be emptied once they are stored."""
 
 
 @dataclass(eq=False)

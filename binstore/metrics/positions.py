@@ -100,7 +100,7 @@ class Positions:
         return Placed(of_bins, self._of_genomes(fits, counted, binned_bp, of_bins), fits)
 
     def _members(self, contig_id: Array, bin_id: Array, bin_ids: Array) -> tuple[Array, Array]:
-        """Return the contig and the row of the bin, for the memberships that may have alignments."""
+        """Return the contig and the bin's row, for the memberships that may have alignments."""
         contig = contig_id.astype(np.int64) - self._first_id
         rows = np.full(max(bin_id.max(initial=0), bin_ids.max(initial=0)) + 1, NONE)
         rows[bin_ids] = np.arange(len(bin_ids))

@@ -10,6 +10,7 @@ from binstore.metrics.arrays import NONE, Array
 from binstore.metrics.matches import Matches
 from binstore.metrics.positions import Placed, Positions, of_run, with_positions
 from binstore.store import Session
+from binstore.store.spilling import make_room
 
 _MAX_THREADS = 2
 """Each takes about 80 bytes for a contig of its run, which --memory does not bound."""
@@ -19,6 +20,7 @@ class StoredPositions:
     """Measures the runs of the table ``scored_run``, once ``stage_truths`` has described them."""
 
     def __init__(self, session: Session, min_length: int) -> None:
+        make_room(session)
         self._session = session
         self._n_threads = min(_MAX_THREADS, session.value("SELECT current_setting('threads')"))
         self._truths = dict(session.rows("SELECT run_id, truth_id FROM scored_run"))

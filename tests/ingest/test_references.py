@@ -185,6 +185,13 @@ def test_references_that_do_not_fit_are_refused(db, hits, write, name, text, mes
     assert not db.path.exists()
 
 
+def test_what_is_no_single_genome_is_refused(db, hits, write):
+    with pytest.raises(BinstoreError, match="this one file would be one genome"):
+        db.truth("d", hits, kind="genome", references="refs/A.fa")
+    with pytest.raises(BinstoreError, match="the assembly is also among the references"):
+        db.truth("d", references="refs", contigs=write("refs/contigs.fa", ">c\nACGT\n"))
+
+
 @needs_minimap2
 def test_minimap2_aligns_once_and_is_recorded(db, cli, write, monkeypatch):
     command = "truth", "--dataset", "d", "--references", "s/refs", "--contigs", "s/k21.fa"

@@ -44,7 +44,6 @@ def staged_reference(session: Session, source: Source) -> Source:
             FROM listed_span_{n} JOIN sample_contig USING (contig)""",
             f"FROM listed_source_{n}",
             genomes=f"FROM listed_genome_{n}",
-            table=f"listed_span_{n}",
         ),
     )
 

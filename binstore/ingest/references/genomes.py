@@ -42,6 +42,15 @@ def find_assemblies(scope: Scope, pattern: str, library: Library, rule: Rule) ->
             yield Assembly(source, library.genomes(sample), path)
 
 
+def refuse_contigs_as_genomes(assemblies: Sequence[Assembly], contigs: Sequence[Source]) -> None:
+    """An assembly that lies among the references would be the best match of all its contigs."""
+    genomes = {genome.path.resolve() for own in {a.genomes for a in assemblies} for genome in own}
+    for source in contigs:
+        if source.origin.resolve() in genomes:
+            fix = "Move it out of their folder, or pick the genomes with a pattern."
+            raise source.error("the assembly is also among the references", fix)
+
+
 def aligned(
     assemblies: Sequence[Assembly],
     library: Library,
@@ -116,7 +125,6 @@ def genome_sources(
                 f"FROM {tables[genomes]}",
                 min_part=rule.min_coverage,
                 min_aligned=rule.min_coverage,
-                table=f"hits_{number}",
             ),
         )
 

@@ -43,6 +43,11 @@ class Library:
 
     def sequences(self, genomes: Genomes) -> list[ReferenceSequence]:
         """List the records of all genomes. A hit names only the record, so no name may recur."""
+        first = genomes[0]
+        if first.path == Path(self._pattern).expanduser() and len(self._read(first)) > 1:
+            cause = "this one file would be one genome, with all its records"
+            fix = "Put each genome in a file of its own, and give the folder."
+            raise InputError(first.path, None, cause, fix)
         seen: dict[str, str] = {}
         for genome in genomes:
             for line, (_, name, _) in self._read(genome):

@@ -16,7 +16,8 @@ _SPANS = Aligned(
         least(laid_to, length) AS contig_stop,
         greatest(contig_stop - (stop - start), 0) AS contig_start
     FROM span JOIN sample_contig USING (contig) WHERE binning_id = $binning""",
-    "SELECT DISTINCT genome, sequence, NULL::BIGINT AS length FROM span WHERE binning_id = $binning",
+    """SELECT DISTINCT genome, sequence, NULL::BIGINT AS length
+    FROM span WHERE binning_id = $binning""",
 )
 
 
@@ -75,12 +76,9 @@ def _store(session: Session, change: Change, aligned: Aligned) -> None:
         FROM ({aligned.alignments}) AS given LEFT JOIN given_sequence USING (genome, sequence)""",
         **ids,
     )
-    if aligned.table:
-        session.run(f"CREATE OR REPLACE TEMP TABLE {aligned.table} AS FROM {aligned.table} LIMIT 0")
     _check_lengths(session, change)
     session.script(__package__, "positions.sql", **ids)
     _label(session, change, aligned)
-    session.run("DROP TABLE given_alignment")
 
 
 def _label(session: Session, change: Change, aligned: Aligned) -> None:

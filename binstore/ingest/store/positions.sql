@@ -27,7 +27,13 @@ INSERT INTO _store.alignment BY NAME
 SELECT $binning AS binning_id, contig_id, contig_start, contig_stop, sequence_id, start, stop
 FROM given_alignment;
 
--- A group that the user gave a genome stays.
+-- A genome's flags are its group, unless the user gave it another.
+UPDATE _store.genome_info AS old
+SET genome_group = new.genome_group
+FROM (FROM given_genome JOIN _store.sample ON sample_id = $sample) AS new
+WHERE (old.dataset, old.genome) = (new.dataset, new.genome)
+    AND regexp_full_match(coalesce(old.genome_group, ''), '(organism|virus|plasmid|\+)*');
+
 INSERT INTO _store.genome_info BY NAME
 SELECT dataset, genome, genome_group, MAP {} AS attributes
 FROM given_genome
