@@ -72,21 +72,26 @@ class Crowds:
         return sums
 
     def skeleton(self, labels: Ids) -> tuple[Ids, Ids]:
-        """Return pairs of labels that connect what the links do. Negative ones have no edges."""
-        present = self.members[labels[self.members] >= 0]
-        crowd, own = self.crowd_of_read[present], labels[present]
+        """Return a few pairs of labels that the links connect. Negative labels have no edges."""
+        crowd, own = self._present(labels)
         delegate = np.full(self.links.shape[0], -1, np.int32)
         delegate[crowd] = own
-        crowds = np.flatnonzero(delegate >= 0)
-        links = self.links[crowds][:, crowds].tocoo()
         # The reads of a crowd are connected only as long as it has a link.
         linked = (self.links @ (delegate >= 0))[crowd]
-        some = np.append(delegate[crowds][links.row], own[linked])
-        return some, np.append(delegate[crowds][links.col], delegate[crowd[linked]])
+        crowd, own = crowd[linked], own[linked]
+        first, stop = self.links.indptr[crowd], self.links.indptr[crowd + 1]
+        sampled = self.links.indices[np.stack([first, (first + stop) // 2, stop - 1])]
+        others = delegate[np.vstack([crowd, sampled])]
+        return np.broadcast_to(own, others.shape)[others >= 0], others[others >= 0]
 
     def contacts(self, labels: Ids) -> tuple[Ids, Ids]:
-        """Return the pairs of labels, one per read, that a link joins."""
-        shape = int(labels.max(initial=0)) + 1, self.links.shape[0]
-        crowds = marks(labels[self.members], self.crowd_of_read[self.members], shape)
+        """Return the pairs of labels that a link joins. Negative labels have no edges."""
+        crowd, own = self._present(labels)
+        crowds = marks(own, crowd, (int(own.max(initial=0)) + 1, self.links.shape[0]))
         some, others = (crowds @ self.links @ crowds.T).nonzero()
         return some, others
+
+    def _present(self, labels: Ids) -> tuple[Ids, Ids]:
+        """Return the crowd and the label of each member whose label is not negative."""
+        present = self.members[labels[self.members] >= 0]
+        return self.crowd_of_read[present], labels[present]

@@ -43,9 +43,9 @@ class Graph:
         # A few edges a read connect nearly everything, and leave little for the rest to do.
         skeleton = zip(self.crowds.skeleton(labels), *self.edges.skeleton(labels), strict=True)
         labels[reads] = rough = connect(len(reads), *map(np.concatenate, skeleton))
-        return connect(rough.max(initial=-1) + 1, *self.edges.contacts(labels))[rough]
+        return connect(rough.max(initial=-1) + 1, *self.contacts(labels))[rough]
 
     def contacts(self, labels: Ids) -> tuple[Ids, Ids]:
-        """Return, once each, the pairs of different labels that have an edge between them."""
+        """Return, once each, the pairs of different labels, 0 or more, that an edge joins."""
         pairs = self.edges.contacts(labels), self.crowds.contacts(labels)
         return ends_of(distinct(edge_keys(*each) for each in pairs))
