@@ -34,7 +34,7 @@ complete AS (
     JOIN included USING (scoring, truth_id, genome_id)
     JOIN (SELECT scoring, binning_id, bin_id, mapped_bp FROM _store.bin_score) USING (scoring, binning_id, bin_id)
     JOIN (VALUES ('genome'), ('assembly')) AS bases (basis)
-        ON covered_bp / if(basis = 'genome', reference_bp, assembled_bp) >= min_recall
+        ON covered_bp / CASE basis WHEN 'genome' THEN reference_bp ELSE assembled_bp END >= min_recall
 ),
 
 candidate AS (
@@ -92,7 +92,8 @@ passed AS (
 
 counted AS (
     SELECT DISTINCT
-        binning_id AS truth_id, unnest(if(length IS NULL, ['assembly'], ['genome', 'assembly'])) AS basis
+        binning_id AS truth_id,
+        unnest(CASE WHEN length IS NULL THEN ['assembly'] ELSE ['genome', 'assembly'] END) AS basis
     FROM _store.reference_sequence
 ),
 

@@ -224,7 +224,7 @@ def test_coordinates_count_in_any_truth_table(db, write, caplog):
         "#anonymous_contig_id genome_id tax_id contig_id number_reads start_position end_position"
     )
     write("camisim/truth.tsv", table(titles, [(c, g, 2, "chr", 9, *at) for c, g, *at in spans]))
-    listed = [(c, g, lengths[c], "chr", *at) for c, g, *at in spans]
+    listed = [(c, g, lengths[c], "chr", f"{start:,}", end) for c, g, start, end in spans]
     write("table/truth.tsv", table("contig genome length sequence start end", listed))
     write("bare/truth.tsv", table("contig genome length other start end", listed))
     for sample in ("camisim", "table", "bare"):

@@ -128,8 +128,7 @@ class Spool:
                 if one in fields and other in fields:
                     source = "nullif(raw_source, '')" if "source" in fields else "NULL::VARCHAR"
                     more = f""", {source} AS source, {one == "start"} AS gives_length,
-                        try_cast(raw_{one} AS BIGINT) AS one_end,
-                        try_cast(raw_{other} AS BIGINT) AS other_end"""
+                        {_position(one)} AS one_end, {_position(other)} AS other_end"""
                     scans.append(self._scan(fields, pile, more))
         return self._named(" UNION ALL ".join(scans)) if scans else ""
 
@@ -193,6 +192,12 @@ class Spool:
                 ) {"WITH ORDINALITY" if numbered else ""}
                 WHERE {is_filled}
             )"""
+
+
+def _position(field: str) -> str:
+    """Return SQL for a coordinate, which is written as a length is, or NULL if it is not whole."""
+    number = f"try_cast({_UNGROUPED.replace('raw_length', f'raw_{field}')} AS DOUBLE)"
+    return f"if({number} % 1 = 0, try_cast({number} AS BIGINT), NULL)"
 
 
 def _scan_query(binning_id: int, query: str) -> str:
