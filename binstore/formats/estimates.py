@@ -116,6 +116,13 @@ def read_report(path: Path) -> Report | None:
     raise _unknown_table(path, text)
 
 
+def is_report(path: Path) -> bool:
+    """Say whether a file starts with the table of a report."""
+    head = next(iter(blocks(path)), None) if path.is_file() else None
+    lines = head.text.split("\n", HEAD_LINES)[:-1] if head else []
+    return any(_header(line, is_binette_result=False) for line in lines)
+
+
 def _whole_text(path: Path) -> str:
     pieces, size = [], 0
     for text, lines in blocks(path):

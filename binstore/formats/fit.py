@@ -11,6 +11,7 @@ from statistics import median
 from binstore.errors import InputError, counted, examples
 from binstore.formats.chunks import Header
 from binstore.formats.delimited import is_number
+from binstore.formats.estimates import is_report
 from binstore.formats.orientation import first_word, shape
 from binstore.formats.rewrites import LIST_SEPARATOR
 
@@ -116,6 +117,9 @@ def _third_is_text(columns: dict[str, list[str]], places: dict[str, int]) -> tup
 
 def lacking(path: Path, line: int, needs: str, found: str) -> InputError:
     """Refuse a file that has no column for what the caller needs."""
+    if needs == "bin" and is_report(path):
+        fix = "Give it with --quality, and put a pattern for several files in quotes."
+        return InputError(path, line, "this is a report on bins, not a binning", fix)
     usual = {
         "length": "the assembly as FASTA, FASTQ, GFA or .fai, or a table of contig and length",
         "taxon": "a classifier's output with a row per contig, not a report",

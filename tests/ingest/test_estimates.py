@@ -119,15 +119,19 @@ def test_programs_stand_side_by_side(db, write):
 def test_memberships_may_come_before_or_after(db, write, report_first):
     good, bad = write("q.tsv", REPORT), write("r.tsv", checkm2(("x", 91, 1, 7000, 5)))
     run, truth = write("one.tsv", RUN), write("truth.tsv", TRUTH)
-    order = -1 if report_first else 1
-    for step in [{"runs": run, "truth": truth}, {"quality": f"one={good}"}][::order]:
-        db.ingest("d", **step)
-    assert rows(db, ESTIMATES) == [("one", "x", 0.91), ("one", "y", 0.6)]
-
-    first, second = [{"runs": f"two={run}"}, {"quality": f"two={bad}"}][::order]
-    db.ingest("d", **first)
+    if report_first:
+        db.ingest("d", quality=[f"one={good}", f"two={bad}"])
+        misfit, fit = {"runs": f"two={run}"}, {"runs": run}
+    else:
+        db.ingest("d", [run, f"two={run}"])
+        misfit, fit = {"quality": f"two={bad}"}, {"quality": f"one={good}"}
     with pytest.raises(BinstoreError, match="'x' has 5 contigs and 7,000 bp here, but 2 contigs"):
-        db.ingest("d", **second)
+        db.ingest("d", **misfit)
+    db.ingest("d", **fit, truth=truth)
+    assert rows(db, f"FROM ({ESTIMATES}) WHERE run = 'one'") == [
+        ("one", "x", 0.91),
+        ("one", "y", 0.6),
+    ]
 
 
 def test_sizes_are_checked_once_the_lengths_are_known(db, write):
@@ -136,38 +140,35 @@ def test_sizes_are_checked_once_the_lengths_are_known(db, write):
         db.ingest("d", truth=write("truth.tsv", TRUTH))
 
 
-def test_bins_that_one_side_lacks_are_noted(small, write, caplog):
+def test_bins_that_one_side_lacks_are_noted(db, write, caplog):
     report = checkm2(("x", 91, 1), ("gone", 99, 0), ("bin.unbinned", 99, 0))
-    small.ingest("d", quality=write("q.tsv", report))
+    db.ingest("d", write("one.tsv", RUN), quality=write("q.tsv", report))
     assert "lacks 1 bin of this report, such as 'gone'" in caplog.text
     assert "no row for 1 bin of run 'one', such as 'y'" in caplog.text
-    assert rows(small, "SELECT bin FROM mags") == [("x",)]
+    assert rows(db, "SELECT bin FROM mags") == [("x",)]
 
 
-def test_estimates_go_to_exactly_the_run_that_the_file_names(small, write):
+def test_a_name_that_is_nearly_a_run_s_is_refused(db, write):
     report = write("one.sensitive.checkm.tsv", checkm2(("x", 11, 1)))
+    db.ingest("d", write("one.tsv", RUN))
     with pytest.raises(BinstoreError, match="names none of the runs 'one'"):
-        small.ingest("d", quality=report)
-    small.ingest("d", write("one.sensitive.tsv", RUN), quality=report)
-    assert rows(small, ESTIMATES) == [("one.sensitive", "x", 0.11)]
-
-
-def test_a_mistyped_label_adds_no_run(small, write):
-    write("q.tsv", REPORT)
+        db.ingest("d", quality=report)
     with pytest.raises(BinstoreError, match="the run 'Onee', but the sample has 'one'"):
-        small.ingest("d", quality="Onee=q.tsv")
-    small.ingest("d", quality=["one=q.tsv", "one2=q.tsv"])
-    assert rows(small, "SELECT run FROM runs ORDER BY run") == [("one",), ("one2",)]
+        db.ingest("d", quality=f"Onee={report}")
+    db.ingest("d", write("one.sensitive.tsv", RUN), quality=report)
+    assert rows(db, ESTIMATES) == [("one.sensitive", "x", 0.11)]
+    db.ingest("d", quality=[f"one={report}", f"one2={report}"])
+    assert rows(db, "SELECT count(*) FROM reports WHERE run IN ('one', 'one2')") == [(2,)]
 
 
-def test_estimates_outlive_a_replacement_only_if_they_still_hold(small, write, caplog):
-    small.ingest("d", quality=write("q.tsv", REPORT))
+def test_estimates_outlive_a_replacement_only_if_they_still_hold(db, write, caplog):
+    db.ingest("d", write("one.tsv", RUN), quality=write("q.tsv", REPORT))
     renamed = write("one.tsv.gz", gzip.compress(RUN.replace("\ty", "\tz").encode()))
-    small.ingest("d", {"one": renamed})
-    assert rows(small, ESTIMATES) == [("one", "x", 0.91), ("one", "z", 0.6)]
+    db.ingest("d", {"one": renamed})
+    assert rows(db, ESTIMATES) == [("one", "x", 0.91), ("one", "z", 0.6)]
 
-    small.ingest("d", {"one": write("other.tsv", RUN.replace("c3\ty", "c6\ty"))})
-    assert rows(small, "FROM reports") == rows(small, "FROM _store.mag_score") == []
+    db.ingest("d", {"one": write("other.tsv", RUN.replace("c3\ty", "c6\ty"))})
+    assert rows(db, "FROM reports") == rows(db, "FROM _store.mag_score") == []
     assert "changed, so their reports left" in caplog.text
 
 
@@ -185,8 +186,7 @@ def test_a_report_of_other_bins_takes_the_old_taxonomy_with_it(db, write, caplog
 def test_no_report_is_overwritten_by_a_guess(db, write):
     for folder in ("vamb", "concoct", "old/vamb"):
         write(f"{folder}/quality_report.tsv", REPORT)
-    db.ingest("d", quality="vamb/quality_report.tsv")
-    db.ingest("d", quality="concoct/quality_report.tsv")
+    db.ingest("d", quality=["vamb/quality_report.tsv", "concoct/quality_report.tsv"])
     assert rows(db, "SELECT run, status FROM runs") == [("concoct", "ok"), ("vamb", "ok")]
     write("old/vamb/quality_report.tsv", REPORT.replace("91", "51"))
     with pytest.raises(BinstoreError, match="would replace the report of run 'vamb'"):
@@ -222,12 +222,12 @@ def test_one_table_is_divided_by_the_names_of_its_bins(db, write):
     ]
 
 
-def test_one_table_finds_stored_runs_by_their_bins(small, write):
-    small.ingest("d", write("two.tsv", RUN.replace("x", "p").replace("y", "q")))
-    small.ingest("d", quality=write("all.tsv", checkm2(("x", 90, 1), ("p", 70, 2), ("w", 5, 0))))
-    assert rows(small, ESTIMATES) == [("one", "x", 0.9), ("two", "p", 0.7)]
-    small.ingest("d", quality=write("all.tsv", checkm2(("one_y", 80, 1), ("two_q.fa", 60, 2))))
-    assert rows(small, ESTIMATES) == [("one", "y", 0.8), ("two", "q", 0.6)]
+def test_one_table_finds_stored_runs_by_their_bins(db, write):
+    runs = [write("one.tsv", RUN), write("two.tsv", RUN.replace("x", "p").replace("y", "q"))]
+    db.ingest("d", runs, quality=write("all.tsv", checkm2(("x", 90, 1), ("p", 70, 2), ("w", 5, 0))))
+    assert rows(db, ESTIMATES) == [("one", "x", 0.9), ("two", "p", 0.7)]
+    db.ingest("d", quality=write("all.tsv", checkm2(("one_y", 80, 1), ("two_q.fa", 60, 2))))
+    assert rows(db, ESTIMATES) == [("one", "y", 0.8), ("two", "q", 0.6)]
 
 
 def test_numbered_bins_are_linked_only_where_contig_counts_confirm_it(db, write):
@@ -287,18 +287,19 @@ def test_a_run_that_a_table_no_longer_has_leaves(db, write, caplog):
     assert "no longer reports on run 'maxbin'" in caplog.text
 
 
-def test_estimates_of_unknown_origin_stand_in_and_other_programs_do_not(db, write, caplog):
+def test_only_estimates_of_unknown_origin_stand_in_for_a_missing_report(db, write, caplog):
     write("a.tsv", checkm2(("x", 91, 1)))
     write("b.tsv", "genome,completeness,contamination\nx,92,1\n")
     write("c.tsv", "Input_file\tComplete\tDuplicated\nx.fa\t93\t1\n")
-    db.ingest("d", quality="{run}.tsv")
-    assert rows(db, "SELECT run, high_quality_mags FROM scores") == [("a", 1), ("b", 1)]
+    write("it's #2 [failed].tsv", checkm2(("x", "NA", "NA")))
+    write("a/gtdbtk.tsv", gtdbtk(x="Dorea longa"))
+    db.ingest("d", quality=["{run}.tsv", "a/gtdbtk.tsv"])
+    found = rows(db, "SELECT run, high_quality_mags, high_quality_species FROM scores")
+    assert found == [("a", 1, 1), ("b", 1, None)]
     assert "judged by CheckM2 and other estimates, so 'c' have gaps" in caplog.text
 
 
-def test_a_program_that_failed_on_every_bin_leaves_a_gap(db, write):
-    write("a.tsv", checkm2(("x", 91, 1)))
-    write("it's #2 [b].tsv", checkm2(("x", "NA", "NA")))
-    db.ingest("d", quality="{run}.tsv")
-    db.ingest("d", quality=write("a/gtdbtk.tsv", gtdbtk(x="Dorea longa")))
-    assert rows(db, "SELECT run, high_quality_species FROM scores") == [("a", 1)]
+def test_a_report_given_as_a_binning_points_to_the_option(db, write):
+    with pytest.raises(BinstoreError, match="a report on bins, not a binning") as refusal:
+        db.ingest("d", write("quality_report.tsv", REPORT))
+    assert "--quality" in refusal.value.fix

@@ -41,7 +41,7 @@ def check_reports(
     if not session.value("SELECT count(*) FROM checked_run"):
         return []
     define_plain_name(session)
-    session.script(__package__, "link.sql")
+    session.script(__package__, "match_bins.sql")
     errors: list[BinstoreError] = []
     notes = []
     for fit in session.records("FROM report_fit ORDER BY source_path, run, sample, program"):

@@ -77,7 +77,7 @@ class _Places:
         fitting = [place for place in fitting if (file.run, *place) in self.stored] or fitting
         if len(fitting) > 1:
             places = examples([" ".join(filter(None, place)) for place in fitting])
-            cause = f"this is about the run {file.run!r}, but not about one of {places}"
+            cause = f"this report on the run {file.run!r} may be about any of the samples {places}"
             raise InputError(file.path, None, cause, _NAME_THE_SAMPLE)
         return fitting[0] if fitting else (sample or self.scope.dataset, assembly)
 
@@ -104,7 +104,8 @@ def find_owners(
     binned = _runs_with_memberships(session, scope.dataset)
     owners = []
     for number, file in files.items():
-        for part, run, sample, assembly in parts.get(number) or [(0, *file[1:4])]:
+        whole = 0, file.run, file.sample, file.assembly
+        for part, run, sample, assembly in parts.get(number) or [whole]:
             name = run or guesses[number] or "run"
             if not scope.covers(sample, assembly):
                 continue

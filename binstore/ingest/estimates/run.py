@@ -56,7 +56,7 @@ def attach_estimates(
         if errors:
             return done
         added = _add_runs(session, scope, reports, done.kind, runs, files, owners)
-        stored = {run[1:4]: run for run in (stored_runs(session, scope) if added else runs)}
+        stored = _by_names(stored_runs(session, scope) if added else runs)
         owned = {owner: stored[owner.names] for owner in owners}
         outcome = store_reports(session, scope, [file.path for file in files], read, owned, errors)
         changed += outcome.renewed
@@ -68,6 +68,10 @@ def attach_estimates(
     note_lost_reports(session)
     errors += check_reports(session, changed, dataset=scope.dataset)
     return done
+
+
+def _by_names(runs: Sequence[StoredRun]) -> dict[tuple[str, str, str | None], StoredRun]:
+    return {(run.run, run.sample, run.assembly): run for run in runs}
 
 
 def _report_files(
@@ -90,7 +94,7 @@ def _add_runs(
     owners: Sequence[Owner],
 ) -> Sequence[Change]:
     """Add the runs that the dataset lacks, without memberships."""
-    stored = {run[1:4] for run in runs}
+    stored = _by_names(runs)
     absent = {owner.names: files[owner.file] for owner in owners if owner.names not in stored}
     sources = []
     for (run, sample, assembly), file in absent.items():

@@ -47,7 +47,7 @@ def store_reports(
             for owner, run in owned.items()
         ],
     )
-    refusals = session.script(__package__, "arriving.sql").fetchall()
+    refusals = session.script(__package__, "find_new.sql").fetchall()
     errors += [InputError(paths[number], None, cause, fix) for number, cause, fix in refusals]
     if refusals:
         return Stored([], [])
