@@ -1,6 +1,9 @@
 """The three answers at the top of a view: which run to use, how sure that is, where it fails."""
 
+import json
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from binstore.display.values import gaps, has_gaps
 from binstore.display.verdicts import no_winner, under_other_rankings, why_undecided
@@ -49,7 +52,12 @@ def verdict(session: Session, view: ReportView) -> Verdict:
 
 def _answer(question: str, parts: list[str]) -> Answer:
     headline, *sentences = parts
-    return Answer(question, headline, " ".join(sentences))
+    return Answer(question, headline, Markup(" ").join(sentences))
+
+
+def _link(subject: str, column: str, name: str) -> Markup:
+    changes = json.dumps({"details": subject, column: name})
+    return Markup('<a href="#" data-go="{}">{}</a>').format(changes, name)
 
 
 def _best(view: ReportView, score: MetricColumn) -> Answer:
@@ -67,7 +75,9 @@ def _best(view: ReportView, score: MetricColumn) -> Answer:
         detail += f" {listed(equals)} {'has' if len(equals) == 1 else 'have'} the same score."
     elif rest and rest[0]["score"] is not None:
         detail += f" Next is {rest[0]['entry']} with {score.text(rest[0], 'score')}."
-    return Answer("Best run" if rest else "The only run", best["entry"], detail)
+    return Answer(
+        "Best run" if rest else "The only run", _link("run", "entry", best["entry"]), detail
+    )
 
 
 def _certainty(view: ReportView, score: MetricColumn) -> list[str]:
@@ -105,4 +115,5 @@ def _worst_sample(session: Session, view: ReportView) -> list[str]:
     if view.n_samples == 1 or view.is_overall:
         return []
     samples = Query("worst-sample").fetch(session, view).columns["sample"]
-    return [f"The worst sample of {best['entry']} is {sample}." for sample in samples]
+    sentence = Markup("The worst sample of {} is {}.")
+    return [sentence.format(best["entry"], _link("sample", "sample", name)) for name in samples]

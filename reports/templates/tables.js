@@ -53,7 +53,11 @@ function markSorted(figure, sort) {
 
 /** Leave out the columns that would tell nothing. */
 function informative(columns, rows) {
-  const dull = { sample: state.view.nSamples === 1, proven: rows.every((row) => row.proven !== false) };
+  const dull = {
+    sample: state.view.nSamples === 1,
+    proven: rows.every((row) => row.proven !== false),
+    status: rows.every((row) => row.status === "ok"),
+  };
   return columns.filter(({ name }) => dull[name] !== true && rows.some((row) => (row[name] ?? "") !== ""));
 }
 

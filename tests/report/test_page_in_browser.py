@@ -115,7 +115,7 @@ def test_labels_stay_text_and_tooltips_speak_the_tables_words(tab):
     assert re.fullmatch(r"-i-odd-i-co_default_.+_.+_contingency\.svg", name)
     assert "&lt;/script&gt;" in image
     assert "file:" not in image
-    tab.locator(BOARD).get_by_role("link", name=pages.SCRIPT).click()
+    tab.locator(".verdict").get_by_role("link", name=pages.SCRIPT).click()
     details(tab, pages.SCRIPT)
     assert tab.locator("b:text-is('x'), i:text-is('odd')").count() == 0
 

@@ -89,13 +89,13 @@ def one_sample() -> alt.LayerChart:
         labelFontWeight=expr(f"{bin_name} ? 'normal' : 'bold'"),
         labelColor=expr(f"{bin_name} ? '{MUTED}' : '{INK}'"),
     )
-    plasmids = alt.X("label:N", title=None, sort=in_order_of("plasmid_place")).axis(
+    plasmids = alt.X("label:N", title="True plasmids", sort=in_order_of("plasmid_place")).axis(
         orient="top", labelAngle=-30, grid=True, tickBand="extent"
     )
     cells = (
         alt.Chart()
         .transform_filter("!datum.is_heading && isValid(datum.error)")
-        .transform_calculate(label="datum.plasmid || '(in no plasmid)'")
+        .transform_calculate(label="datum.plasmid || '(none)'")
         .encode(plasmids, tooltip=tooltips("entry", "bin", "plasmid", "error", "size_bp", "cost"))
     )
     sizes = cells.mark_text(
