@@ -91,7 +91,7 @@ def stacked_bars(parts: Mapping[str, tuple[str, str]]) -> alt.Chart:
     labels = [label for label, _ in parts.values()]
     sums = accumulate((f" + datum.{name}" for name in parts), initial="0")
     place = f"indexof({[*parts]}, datum.key)"
-    return (
+    bars: alt.Chart = (
         alt.Chart()
         .mark_bar()
         .transform_fold([*parts])
@@ -102,6 +102,7 @@ def stacked_bars(parts: Mapping[str, tuple[str, str]]) -> alt.Chart:
         )
         .encode(classes("part", dict(parts.values())))
     )
+    return bars
 
 
 def stacked_runs(
@@ -119,10 +120,14 @@ def stacked_runs(
 
 def doubt_signs(metric: str, dx: int = 0, dy: int = 0) -> alt.Chart:
     """Mark the rows whose value of the metric is unproven."""
-    return alt.Chart().mark_text(text=expr(doubt(metric)), color=WARM, dx=dx, dy=dy)
+    return _signs(doubt(metric), dx, dy)
 
 
 def gap_signs(dy: int = 0) -> alt.Chart:
     """Mark the rows whose ``status`` is failed, missing or empty."""
-    text = expr(f"{_GAP_SIGN} || ''")
-    return alt.Chart().mark_text(text=text, color=WARM, fontWeight="bold", dy=dy)
+    return _signs(f"{_GAP_SIGN} || ''", 0, dy)
+
+
+def _signs(text: str, dx: int, dy: int) -> alt.Chart:
+    mark = alt.MarkDef("text", text=expr(text), color=WARM, fontWeight="bold", dx=dx, dy=dy)
+    return alt.Chart(mark=mark)

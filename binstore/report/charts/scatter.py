@@ -50,7 +50,7 @@ def _axis(channel: str) -> alt.Axis:
 
 
 def _error_bars(channel: str, field: str, error: str) -> alt.Chart:
-    bars = (
+    bars: alt.Chart = (
         alt.Chart()
         .mark_rule(clip=True)
         .transform_calculate(
