@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -16,8 +15,6 @@ from binstore.store import Session
 _Result = TypeVar("_Result")
 _MAX_WORKERS = 4
 _MAX_PLAIN = 500_000
-_DETAILS_OF_VIEW, _DETAILS_OF_PAGE = 200_000, 1_000_000
-"""How many rows of details there may be. Packed, a row takes about ten bytes."""
 
 
 class Fetcher:
@@ -69,18 +66,3 @@ def fetching(session: Session) -> Iterator[Fetcher]:
         yield Fetcher(session, pool, n_workers)
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def with_details_that_fit(session: Session, view: ReportView, n_views: int) -> ReportView:
-    """Narrow the details to the hardest samples, or the best runs of one, if they are many."""
-    if view.is_overall or not view.has_truth:
-        return view
-    max_rows = min(_DETAILS_OF_VIEW, _DETAILS_OF_PAGE // n_views)
-    sizes = Query("detail-sizes", {"max_rows": str(max_rows)}).fetch(session, view)
-    if all(sizes.columns["fits"]):
-        return view
-    if sizes.columns["fits"][0]:
-        return replace(view, detailed_samples=(*sizes.where("fits", True).columns["sample"],))
-    first = sizes.records()[0]
-    entries = (*view.entries[: first["n_entries"]],)
-    return replace(view, detailed_samples=(first["sample"],), detailed_entries=entries)

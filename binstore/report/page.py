@@ -12,8 +12,9 @@ from binstore.metrics.catalog import METRICS
 from binstore.report import contents
 from binstore.report.caveats import details_left_out
 from binstore.report.custom import UserSection
+from binstore.report.detail_limits import with_details_that_fit
 from binstore.report.drawings import METRIC, Drawing, specification
-from binstore.report.fetching import Fetcher, fetching, with_details_that_fit
+from binstore.report.fetching import Fetcher, fetching
 from binstore.report.figures import HEADLINE, Figure, Listing, Section
 from binstore.report.leaderboard import cells, other_columns, score_column
 from binstore.report.packing import Payload, deflated, described, script_json, table_json
@@ -72,8 +73,7 @@ def build_page(
     payload, index, written = Payload(), [], {"article": Markup(), "menu": Markup()}
     opening = next((view for view in views if view.is_default), None)
     with fetching(session) as fetcher:
-        narrowed = (with_details_that_fit(session, view, len(views)) for view in views)
-        pending = [_start(fetcher, view) for view in narrowed]
+        pending = [_start(fetcher, view) for view in with_details_that_fit(session, views)]
         for view, started in zip(views, pending, strict=True):
             packer = _Packer(started.view, payload, is_plain=view is opening)
             others = [other for other in pending if other.view.dataset == view.dataset]

@@ -8,7 +8,7 @@ import pytest
 
 import binstore
 from binstore import BinstoreError
-from binstore.report import fetching
+from binstore.report import detail_limits
 from binstore.report.library import chart_library
 from tests.support import pages
 from tests.support.basics import TRUTH, records, rows, table
@@ -188,7 +188,7 @@ def test_details_that_do_not_fit_are_cut_by_sample_then_by_run_and_say_so(awkwar
         (60, 4, "the 1 hardest sample"),
         (12, 1, "1 best run in the hardest"),
     ]:
-        monkeypatch.setattr(fetching, "_DETAILS_OF_VIEW", limit)
+        monkeypatch.setattr(detail_limits, "ROWS_OF_VIEW", limit)
         view = written(awkward, dataset=pages.DATASET, scoring="default").view(pages.DATASET)
         found = view.listed("run", "Bins")
         assert len({row["sample"] for row in found}) == 1
