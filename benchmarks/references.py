@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import duckdb
@@ -41,7 +42,7 @@ def write_study(folder: Path, n_contigs: int) -> tuple[Path, list[Path]]:
         "genomes": [[f"g{n}", 1, [[f"g{n}.0", size]]] for n in range(N_GENOMES)],
         "taxmaps": [
             [[f"{child}{n}", f"{parent}{n // 4}"] for n in range(-(-N_GENOMES // 4**level))]
-            for level, (child, parent) in enumerate(["gs", "sG", "GF", "FO", "OC"])
+            for level, (child, parent) in enumerate(pairwise("gsGFOC"))
         ],
     }
     reference = folder / "reference.json"

@@ -38,7 +38,8 @@ class StoredPositions:
                     id=ids[run],
                 )
                 tables = of_run(matches.bins, run), of_run(matches.genomes, run)
-                placed[run] = pool.submit(positions.measure, *members.values(), *tables)
+                contig_id, bin_id = members.values()
+                placed[run] = pool.submit(positions.measure, contig_id, bin_id, *tables)
                 wait(islice(reversed(placed.values()), self._n_threads - 1, self._n_threads))
         return with_positions(matches, [placed[run].result() for run in range(len(ids))])
 

@@ -16,7 +16,9 @@ included AS (
 
 -- An excluded genome is in no clade, so its contigs contaminate at every rank.
 clade AS (
-    SELECT scoring, truth_id, genome_id, level, clade
+    SELECT
+        scoring, truth_id, genome_id, level,
+        dense_rank() OVER (ORDER BY scoring, truth_id, level, clade) AS clade_id
     FROM included
     JOIN _store.clade ON (binning_id, bin_id) = (truth_id, genome_id)
 ),
@@ -38,14 +40,14 @@ complete AS (
 ),
 
 candidate AS (
-    SELECT DISTINCT scoring, binning_id, truth_id, bin_id, level, clade, basis, mapped_bp
+    SELECT DISTINCT scoring, binning_id, truth_id, bin_id, level, clade_id, basis, mapped_bp
     FROM complete
     JOIN clade USING (scoring, truth_id, genome_id)
 ),
 
 -- A contig that lies on several genomes of a clade is in the fit of each, but counts once.
 repeat AS (
-    SELECT scoring, contig_id, level, clade, count(DISTINCT genome_id) - 1 AS n_surplus
+    SELECT scoring, contig_id, clade_id, count(DISTINCT genome_id) - 1 AS n_surplus
     FROM (
         SELECT binning_id AS truth_id, contig_id, bin_id AS genome_id
         FROM _store.alignment
@@ -58,33 +60,33 @@ repeat AS (
 ),
 
 in_clade AS (
-    SELECT scoring, binning_id, bin_id, level, clade, sum(bp) AS clade_bp
+    SELECT binning_id, bin_id, clade_id, sum(bp) AS clade_bp
     FROM (
-        SELECT scoring, binning_id, bin_id, level, clade, contig_bp AS bp
+        SELECT binning_id, bin_id, clade_id, contig_bp AS bp
         FROM fit
         JOIN clade USING (scoring, truth_id, genome_id)
         UNION ALL
-        SELECT scoring, binning_id, bin_id, level, clade, -n_surplus * length
+        SELECT binning_id, bin_id, clade_id, -n_surplus * length
         FROM repeat
         JOIN _store.contig USING (contig_id)
         JOIN _store.membership USING (contig_id)
         JOIN scored USING (scoring, binning_id)
         WHERE length >= min_length
     )
-    SEMI JOIN candidate USING (scoring, binning_id, bin_id, level, clade)
+    SEMI JOIN candidate USING (binning_id, bin_id, clade_id)
     GROUP BY ALL
 ),
 
 passed AS (
     SELECT scoring, binning_id, level, basis, count(DISTINCT taxon) AS n_taxa, count(DISTINCT bin_id) AS n_bins
     FROM (
-        SELECT scoring, binning_id, 0 AS level, basis, genome_id::VARCHAR AS taxon, bin_id
+        SELECT scoring, binning_id, 0 AS level, basis, genome_id AS taxon, bin_id
         FROM complete
         WHERE genome_precision >= min_precision
         UNION ALL
-        SELECT scoring, binning_id, level, basis, clade, bin_id
+        SELECT scoring, binning_id, level, basis, clade_id, bin_id
         FROM candidate
-        JOIN in_clade USING (scoring, binning_id, bin_id, level, clade)
+        JOIN in_clade USING (binning_id, bin_id, clade_id)
         WHERE clade_bp / mapped_bp >= min_precision
     )
     GROUP BY ALL

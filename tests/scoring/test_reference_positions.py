@@ -43,6 +43,13 @@ def test_the_assemblies_of_a_sample_compete_without_missing_results(mini):
     assert board.recovery_bp.to_dict() == pytest.approx(scores.recovery_bp.to_dict())
 
 
+def test_assemblies_are_one_sample_and_runs_are_compared_within_each(mini):
+    assert mini.leaderboard().set_index("entry").n_samples["k83/metabat1"] == 3
+    mini.compare()
+    pairs = "SELECT assembly, count(*) FROM comparisons WHERE sample = 'S1' GROUP BY ALL ORDER BY 1"
+    assert rows(mini, pairs) == [("k51", 4 * 3 / 2), ("k83", 8 * 7 / 2)]
+
+
 @needs_minimap2
 def test_minimap2_gives_the_truth_of_the_published_hits(mini, reference, db):
     data = reference / "mini-study"

@@ -54,7 +54,10 @@ def _stage_genomes(session: Session, source: Source, genomes: Sequence[Genome]) 
         for genome in genomes
         for name, length in genome.sources
     ]
-    names = {"genome": [g.name for g in genomes], "source": [row["sequence"] for row in sources]}
+    names = {
+        "genome": [g.name for g in genomes],
+        "source": [name for g in genomes for name, _ in g.sources],
+    }
     for what, listed in names.items():
         if repeated := [name for name, n in Counter(listed).items() if n > 1]:
             raise source.error(f"the {what} {repeated[0]!r} is listed twice", _FIX)
