@@ -24,7 +24,7 @@ def test_fates_add_up_and_no_run_passes_the_limit_of_its_assembly(demo):
     assert runs.recovery_bp[board.entry].tolist() == pytest.approx([*board.recovery_bp], abs=1e-4)
     assert (runs.recovery_bp < runs.max_recovery_bp).all()
     assemblies = found["assembly-limits"]
-    assert [*assemblies.best_recovery < assemblies.max_recovery_bp] == [True] * 4
+    assert (assemblies.best_recovery < assemblies.max_recovery_bp).tolist() == [True] * 4
 
 
 def test_a_truth_of_contigs_alone_has_none_of_them(demo):
