@@ -13,6 +13,8 @@ from binstore.formats.delimited import column_name, find_columns, split
 from binstore.formats.fit import lacking
 from binstore.formats.orientation import orient
 
+_BINNER = re.compile("(?i)metabat|maxbin|concoct|vamb|semibin|comebin|metabinner|metadecoder")
+
 
 def bare_header(
     path: Path, lines: Sequence[str], separator: str, needs: str, forced: Format | None
@@ -47,10 +49,22 @@ def bare_header(
     if half := _half_named(fields, [cells for _, cells in rows]):
         layout = Layout(forced or TABLE, _holding(needs, half))
         return Header(layout, separator, start + 1, lines[start])
+    if needs == "bin" and not forced and (long := _with_binners([cells for _, cells in rows])):
+        return Header(Layout(catalog.BY_NAME["long-table"], long), separator, start)
     known = forced or _plain_format(path, needs, [cells for _, cells in rows])
     guessed = needs != "length" and not (forced and forced.order)
     layout = Layout(known, _holding(needs, fields), guessed=guessed)
     return Header(layout, separator, start, is_assumed=not (forced and forced.order))
+
+
+def _with_binners(rows: Sequence[list[str]]) -> tuple[str, ...] | None:
+    """Read contigs and bins whose third column names binners, as in MAGScoT's input."""
+    if not all(len(row) == 3 and _BINNER.match(row[2]) for row in rows):
+        return None
+    found = orient([(one, other) for one, other, run in rows if run == rows[0][2]], ())
+    if not found:
+        return None
+    return ("bin", "contig", "run") if found.is_swapped else ("contig", "bin", "run")
 
 
 def _plain_format(path: Path, needs: str, rows: Sequence[list[str]]) -> Format:

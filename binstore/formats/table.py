@@ -33,6 +33,10 @@ def read_table(
     # Comments above a table without a header may be rows of it.
     above = ["" if header.repeated or line[:1] != "#" else line for line in top[: header.n_lines]]
     body = "\n".join([*above, first.text.split("\n", header.n_lines)[-1]])
+    is_plain = needs == "bin" and layout.fields == ("contig", "bin") and not layout.format.rewrite
+    is_ragged = is_plain and any(
+        row.rstrip().count(header.separator) > 1 for row in top[header.n_lines :]
+    )
     for text, lines in chain([Block(body, first.lines)], rest):
         if header.repeated and header.repeated in text:
             text = f"\n{text}".replace(f"\n{header.repeated}\n", "\n\n")[1:]
@@ -42,7 +46,8 @@ def read_table(
         if columns and not header.repeated:  # No header says how many fields a row may have.
             text = _first_fields(text, len(layout.fields))
         text = _without_total(path, text) if layout.fields[0] == "contig" else text
-        for chunk in by_binning(Chunk(layout, path, text, lines), header.runs):
+        rows = Chunk(layout, path, text, lines)
+        for chunk in by_binning(_one_bin_per_row(rows) if is_ragged else rows, header.runs):
             yield _rewritten(chunk) if layout.format.rewrite else chunk
     comments.report()
 
@@ -51,6 +56,17 @@ def _first_fields(text: str, n_fields: int) -> str:
     if text.count("\t") == text.count("\n") * (n_fields - 1):
         return text
     return re.sub(rf"(?m)^((?:[^\t\n]*\t){{{n_fields - 1}}}[^\t\n]*)\t.*", r"\1", text)
+
+
+def _one_bin_per_row(chunk: Chunk) -> Chunk:
+    """Read the further fields of a row as further bins, if other rows have each as their bin."""
+    rows = [text.rstrip("\t").split("\t") for text in chunk.text.split("\n")]
+    bins = {row[1] for row in rows if len(row) == 2}
+    memberships = []
+    for line, (contig, *labels) in zip(chunk.lines, rows, strict=False):
+        rests = labels if labels and bins.issuperset(labels) else ["\t".join(labels)]
+        memberships += [(line, f"{contig}\t{rest}") for rest in rests]
+    return Chunk.of(chunk.layout, chunk.path, memberships)
 
 
 def _without_total(path: Path, text: str) -> str:

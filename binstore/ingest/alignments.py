@@ -10,6 +10,7 @@ from binstore.errors import BinstoreError, InputError, raise_all, require_known
 from binstore.ingest.attachments import Scope
 from binstore.ingest.descriptions import describe
 from binstore.ingest.discover.finder import Finder
+from binstore.ingest.joint import settle_samples
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.references.genomes import (
     aligned,
@@ -142,6 +143,7 @@ def _of_genomes(
 
 
 def _finish(session: Session, done: Ingested, genome_info: Location | None) -> Ingested:
+    done = settle_samples(session, done)
     raise_all(describe(session, done.dataset, genome_info, None))
     remember(session, done.dataset, [genome_info])
     refresh(session)

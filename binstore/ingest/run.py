@@ -17,6 +17,7 @@ from binstore.ingest.descriptions import describe
 from binstore.ingest.discover.finder import Finder
 from binstore.ingest.discover.frames import Labels, is_labels, write_table
 from binstore.ingest.estimates import Reports, attach_estimates, set_aside_reports
+from binstore.ingest.joint import settle_samples
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.options import RUN_FORMATS, ReadOptions
 from binstore.ingest.sources import stored_binnings
@@ -150,6 +151,7 @@ def ingest(
             stored=stored,
             before_replacing=set_aside_reports,
         )
+        done = settle_samples(session, done)
         if taxonomy or has_taxa or any(c.new and c.new.options.truth_rank for c in done.plan):
             require_lineages(session, dataset, Path(taxonomy) if taxonomy else None)
             check_labels(session, done.kind, after=last_id)

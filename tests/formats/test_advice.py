@@ -85,11 +85,19 @@ def test_the_advised_pattern_picks_one_file_for_each_bin(cli, db, write):
     assert rows(db, "SELECT run, bin, contig FROM memberships") == [("out", "b1", "k1")]
 
 
-def test_a_row_with_several_bins_is_told_what_to_do(cli, db, write):
-    command = ["ingest", "--dataset", "d", write("a.tsv", each("{c}\t{b}") + "k99\tb3\tb2\n")]
-    assert "several bins one row for each" in cli(*command, status=1).stderr
+def test_further_fields_are_bins_only_if_other_rows_have_them(cli, db, write):
+    cli("ingest", "--dataset", "d", write("a.tsv", each("{c}\t{b}") + "\nk98\t\nk99\tb3\tb2\n"))
+    assert rows(db, SIZES) == [("d", "a", 7), ("d", "a", 7), ("d", "a", 12)]
+
+    command = ["ingest", "--dataset", "d", write("a.tsv", each("{c}\t{b}") + "k99\tb3\tx\n")]
+    assert "a.tsv:25: the row has more than 2 fields" in cli(*command, status=1).stderr
     cli(*command, "--columns", "contig=1,bin=2")
     assert rows(db, SIZES) == [("d", "a", 6), ("d", "a", 7), ("d", "a", 12)]
+
+
+def test_a_third_column_of_binners_needs_no_option(db, write):
+    db.ingest("d", write("a.tsv", each("{b}\t{c}\tmaxbin2") + each("all\t{c}\tVAMB")))
+    assert rows(db, SIZES) == [("d", "VAMB", 24), *(("d", "maxbin2", n) for n in (6, 6, 12))]
 
 
 def test_a_table_with_unknown_titles_loads_by_them(cli, db, write):

@@ -2,8 +2,9 @@
 
 import pytest
 
+import binstore
 from binstore import BinstoreError
-from tests.support.basics import RUN, TRUTH, rows, table
+from tests.support.basics import RUN, TRUTH, members, rows, table
 
 TRUE = [line.split() for line in TRUTH.splitlines()[1:]]
 BINNED = [line.split() for line in RUN.splitlines()[1:]]
@@ -96,8 +97,6 @@ def test_any_separator_splits_and_chosen_samples_pick(db, write):
     db.ingest("d", truth="{sample}.tsv")
     with pytest.raises(BinstoreError, match="add --split"):
         db.ingest("d", write("run.tsv", text))
-    with pytest.raises(BinstoreError, match="its sample is 'skin'"):
-        db.ingest("d", "run.tsv", split="_")
     with pytest.raises(BinstoreError, match=r"stray\.tsv:17: the contig has no sample"):
         db.ingest("d", write("stray.tsv", text + "c1\tx\n"), split="_")
     db.ingest("d", "run.tsv", split="_", sample=samples[:2])
@@ -136,3 +135,52 @@ def test_real_joint_binnings_go_to_the_assembly_that_all_their_samples_have(db, 
         for line in path.read_text().splitlines()[1:]
     ]
     assert sorted(joint) == sorted(written)
+
+
+def test_a_joint_run_that_came_before_its_samples_is_split_with_its_cost(db, write, caplog):
+    for sample in SAMPLES:
+        write(f"truth/{sample}.tsv", TRUTH)
+    runs = {name: write(f"{name}.tsv", pooled("contig bin", BINNED)) for name in ("again", "vamb")}
+    bench = write("bench.tsv", "s\th:m:s\tmax_rss\n90\t0:01:30\t500\n")
+    db.ingest("d", runs, tool="Vamb", costs=[f"{name}={bench}" for name in runs])
+    db.ingest("d", {"again": runs["again"]}, truth="truth/{sample}.tsv")
+    assert rows(db, SCORES) == as_if_per_sample("d", "again", "vamb")
+    described = "SELECT tool, sum(wall_seconds), max(memory_mib) FROM runs GROUP BY run, tool"
+    assert rows(db, described) == [("Vamb", 90, 500)] * 2
+    assert caplog.messages == ["split run 'vamb' over the samples 'S1', 'S10', 'S2'"]
+    assert [change.reason for change in db.ingest("d", runs).plan] == ["unchanged"] * 6
+
+
+def test_a_joint_run_may_have_a_truth_for_only_some_samples(db, write, caplog):
+    db.ingest("d", write("vamb.tsv", pooled("contig bin", BINNED)))
+    other = binstore.connect("other.duckdb")
+    other.ingest("d", truth=write("truth.tsv", TRUTH), sample="S2")
+    db.merge(other.path)
+    other.ingest("d", "vamb.tsv")
+    assert rows(db, SCORES) == rows(other, SCORES) == as_if_per_sample("d", "vamb", samples=["S2"])
+    assert rows(db, PLACES) == [(sample, None, "vamb") for sample in sorted(SAMPLES)]
+    assert caplog.text.count("sample 'S1' (and 1 more) has no truth") == 2
+
+
+def test_a_run_without_a_truth_moves_to_the_assembly_that_is_named_later(db, write, caplog):
+    db.ingest("d", write("a.tsv", RUN), sample="S1", tool="Vamb")
+    db.ingest("d", truth=write("truth.tsv", TRUTH), sample="S1", assembly="k83")
+    assert "give them again with --sample, --assembly" in caplog.text
+    db.ingest("d", "a.tsv", assembly="k83")
+    assert rows(db, "SELECT sample, assembly, tool FROM runs") == [("S1", "k83", "Vamb")]
+
+
+@pytest.mark.parametrize(("in_truth", "in_run"), [("", "S1C"), ("S1:", "")])
+def test_runs_take_the_prefix_of_the_truth_in_any_order(db, write, in_truth, in_run):
+    truth = write("truth.tsv", TRUTH.replace("\nc", f"\n{in_truth}c"))
+    run = write("a.tsv", f"{RUN}c7\ty\n".replace("\nc", f"\n{in_run}c"))
+    db.ingest("d", run, truth=truth, sample="S1")
+    assert members(db)["y"] == [f"{in_truth}c{n}" for n in (3, 4, 5, 7)]
+
+    late, merged, part = (binstore.connect(f"{name}.duckdb") for name in ("late", "merged", "part"))
+    for with_run, with_truth in [(late, late), (merged, part)]:
+        with_run.ingest("d", run, sample="S1")
+        with_truth.ingest("d", truth=truth, sample="S1")
+    merged.merge(part.path)
+    assert members(db) == members(late) == members(merged)
+    assert rows(db, SCORES) == rows(late, SCORES) == rows(merged, SCORES)

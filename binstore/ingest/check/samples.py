@@ -46,7 +46,6 @@ def check_samples(
             is_stored = arrived.get(misfit.binning_id) is None
             if verdict := _judge(session, misfit, is_stored, len(refusals) < _N_DIAGNOSED):
                 refusals[misfit.binning_id] = misfit, *verdict
-    _note_samples_without_truth(session)
     if has_plasmid_misfits:
         _note_near_misses(session)
     spools = {new.spool for n in refusals if (new := arrived.get(n))}
@@ -179,16 +178,25 @@ def _note_near_misses(session: Session) -> None:
         )
 
 
-def _note_samples_without_truth(session: Session) -> None:
+def note_samples_without_truth(session: Session, arrived: Collection[int]) -> None:
     """Tell of runs that will have no score, perhaps because their sample is mistyped."""
     rows = session.rows(
-        """SELECT DISTINCT sample, assembly FROM _store.named_binning
-        WHERE role = 'run' AND truth_id IS NULL
-            AND dataset IN (SELECT dataset FROM _store.named_binning WHERE role = 'truth')
-            AND (binning_id IN (SELECT binning_id FROM checked WHERE is_affected)
-                OR dataset IN (SELECT dataset FROM checked WHERE role = 'truth' AND is_affected))
-        ORDER BY ALL"""
+        """WITH binning AS (
+            SELECT *, binning_id IN (FROM unnest($arrived::INTEGER[])) AS is_new
+            FROM _store.named_binning
+        )
+        SELECT DISTINCT sample, assembly
+        FROM binning JOIN (
+            SELECT dataset, bool_or(is_new) AS has_new_truth
+            FROM binning WHERE role = 'truth' GROUP BY dataset
+        ) USING (dataset)
+        WHERE role = 'run' AND truth_id IS NULL AND has_memberships AND (is_new OR has_new_truth)
+        ORDER BY ALL""",
+        arrived=[*arrived],
     )
     if rows:
         more = f" (and {len(rows) - 1:,} more)" if len(rows) > 1 else ""
-        note(f"{Place(*rows[0])}{more} has no truth to score by, unlike others of the dataset")
+        note(
+            f"{Place(*rows[0])}{more} has no truth to score by, unlike others of the dataset. "
+            "If its runs belong elsewhere, give them again with --sample, --assembly or --split."
+        )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -34,6 +34,8 @@ class Change(NamedTuple):
     old: StoredBinning | None = None
     refusal: BinstoreError | None = None
     """The command does not name what this replaces, so it may only bring the same bins."""
+    heirs: Sequence[int] = ()
+    """For a run that is removed: what the same file now makes of it in other samples."""
 
     @property
     def place(self) -> Place:
@@ -76,7 +78,9 @@ def plan(
         changes.append(change._replace(refusal=_unintended_replacement(change)))
     changes = [*_without_clashes(changes, errors)]
     errors += _truth_apart(changes, stored)
-    return [*changes, *_no_longer_held(changes, stored)]
+    leaving = {c.binning_id: c for c in _no_longer_held(changes, stored)}
+    leaving |= {c.binning_id: c for c in _moved(dataset, changes, stored, leaving)}
+    return [*changes, *leaving.values()]
 
 
 def _key(binning: Change | StoredBinning) -> Key:
@@ -192,3 +196,33 @@ def _no_longer_held(changes: Sequence[Change], stored: Sequence[StoredBinning]) 
         for old in by_file.get((source.absolute_path, fingerprint), []):
             if old.n_siblings > 1 or _is_same_content(old, new):
                 yield _of_stored("remove", "the file no longer holds it", old, source)
+
+
+def _moved(
+    dataset: str,
+    changes: Sequence[Change],
+    stored: Sequence[StoredBinning],
+    leaving: Collection[int],
+) -> Iterator[Change]:
+    """Find the runs whose unchanged file now goes to other samples, or to a named assembly."""
+    added = defaultdict(list)
+    for change in changes:
+        if change.new and change.action == "add" and change.role == "run":
+            file = change.new.identity.sha256, change.source.absolute_path
+            added[*file, change.run].append(change)
+    staying = {_key(change) for change in changes}
+    with_reference = {each.place for each in (*changes, *stored) if each.role != "run"}
+    for old in stored if added else ():
+        news = added.get((old.source_sha256, old.source_path, old.run), [])
+        if not (news and old.source_sha256) or _key(old) in staying:
+            continue
+        in_sample = [new for new in news if new.sample == old.sample]
+        heirs = in_sample or [new for new in news if dataset in (old.sample, new.sample)]
+        was_waiting = (
+            old.place not in with_reference
+            and (old.assembly is None if in_sample else old.sample == dataset)
+            and any(new.place in with_reference for new in heirs)
+        )
+        if heirs and (was_waiting or old.binning_id in leaving):
+            change = _of_stored("remove", f"moved to {heirs[0].place}", old, heirs[0].source)
+            yield change._replace(heirs=[new.binning_id for new in heirs])

@@ -49,13 +49,15 @@ def _name_samples(
 ) -> Samples:
     """Only if ``may_add`` can a file name a sample that is not among the known ones."""
     known, lone = samples | {binning.source.sample for binning in binnings}, set(lone)
+    # A binning of several samples may well have a truth for only some of them.
+    anchored = {b.source for b in binnings if b.is_joint and b.layout.sample in samples}
     named: dict[PendingBinning, str | None] = {}
     for binning in binnings:
         source, said = binning.source, None if binning in lone else binning.layout.sample
         if source.sample and said and said != source.sample and said in known:
             cause = f"the file says that it is of sample {said!r}, not of {source.sample!r}"
             errors.append(source.error(cause, "Check which is right, and correct the other."))
-        elif said and not source.sample and not may_add and said not in samples:
+        elif said and not (source.sample or may_add or said in samples or source in anchored):
             cause = f"its sample is {said!r}, but the dataset has {examples(sorted(samples))}"
             errors.append(source.error(cause, "Make the names agree, or choose with --sample."))
         else:
@@ -99,7 +101,7 @@ def _name_assemblies(
         if binning.assembly:
             assemblies[sample].add(binning.assembly)
     shared = {
-        source: set.intersection(*(assemblies[sample] for sample in samples))
+        source: set.intersection(*[assemblies[s] for s in samples if assemblies[s]] or [set()])
         for source, samples in samples_of.items()
     }
     places = {}

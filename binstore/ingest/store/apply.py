@@ -6,8 +6,13 @@ from collections.abc import Sequence
 from binstore.errors import BinstoreError
 from binstore.ingest.plan.changes import Change
 from binstore.ingest.sources import ROLES
-from binstore.ingest.store.binnings import BeforeReplacing, add_binnings, replace_predecessors
-from binstore.ingest.store.pieces import join_pieces
+from binstore.ingest.store.binnings import (
+    BeforeReplacing,
+    add_binnings,
+    hand_over,
+    replace_predecessors,
+)
+from binstore.ingest.store.names import match_names
 from binstore.ingest.store.rows import PENDING, store_rows
 from binstore.log import progress
 from binstore.store import Session
@@ -25,7 +30,9 @@ def apply(
     """Return the changes as they turned out: a replacement with the same bins keeps its binning."""
     arriving = [change for change in changes if change.new]
     add_binnings(session, dataset, arriving)
-    delete_binnings(session, [change.binning_id for change in changes if change.action == "remove"])
+    removed = [change for change in changes if change.action == "remove"]
+    hand_over(session, {change.binning_id: change.heirs for change in removed})
+    delete_binnings(session, [change.binning_id for change in removed])
     session.stage("pending", PENDING, [])
     outcomes = {}
     for role in ROLES:
@@ -39,7 +46,7 @@ def apply(
             assert spool
             with_new_details.update(store_rows(session, spool, batch, kind, errors))
         if role == "run":
-            join_pieces(session, {c.sample_id for c in arriving if c.source.has_memberships})
+            match_names(session, {c.sample_id for c in arriving if c.source.has_memberships})
         for outcome in replace_predecessors(session, own, with_new_details, before_replacing):
             outcomes[outcome.new] = outcome
             is_moved = outcome.action == "keep" and outcome.old and outcome.old.source_sha256

@@ -1,11 +1,13 @@
 """The rows of ``_store.binning``: adding them, and letting each take its predecessor's place."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime
 
+from binstore.errors import examples
 from binstore.ingest.options import to_json
 from binstore.ingest.plan.changes import Change
+from binstore.log import note
 from binstore.store import Record, Session
 from binstore.store.removal import delete_binnings, delete_owned, forget_scores_by_truth
 
@@ -86,6 +88,15 @@ def describe_again(session: Session, changes: Sequence[Change]) -> None:
             if any(getattr(change.old, name) != value for name, value in given.items()):
                 records.append(given | {"binning_id": change.binning_id})
     session.update("_store.binning", ["binning_id"], records)
+
+
+def hand_over(session: Session, heirs: Mapping[int, Sequence[int]]) -> None:
+    """Give the cost and description of runs to those that the same file makes in other samples."""
+    if pairs := [(old, new) for old, news in heirs.items() for new in news]:
+        old, new = map(list, zip(*pairs, strict=True))
+        if lost := session.script(__package__, "moves.sql", old=old, new=new).fetchall():
+            runs = examples([run for (run,) in lost])
+            note(f"{runs} moved to other samples without the reports. Give --quality anew.")
 
 
 def replace_predecessors(

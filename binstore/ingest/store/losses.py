@@ -30,7 +30,7 @@ def note_losses(session: Session, changes: Sequence[Change]) -> None:
     """Name the removed binnings, and the costs and options that replaced ones no longer have."""
     dropped = defaultdict(list)
     for change in changes:
-        if change.action == "remove":
+        if change.action == "remove" and not change.heirs:
             note(f"{change.source.origin} no longer has {change.what}: removed")
         elif change.action == "replace" and change.old and change.new:
             typed = from_json(change.old.options).left_out_of(change.new.options).as_typed()

@@ -110,7 +110,10 @@ def _unbinned(new: PendingBinning, kind: str) -> list[str]:
 def _prefixes_to_drop(
     session: Session, placed: Mapping[PendingBinning, Change]
 ) -> dict[PendingBinning, str]:
-    """A sample's name in front of its contigs goes, unless the stored contigs have it too."""
+    """A sample's name in front of its contigs goes, unless the stored contigs have it too.
+
+    A first truth or assembly pays no heed to the runs, which then take its names.
+    """
     prefixes = {
         new: prefix
         for new, change in placed.items()
@@ -128,7 +131,12 @@ def _prefixes_to_drop(
     session.stage("prefix", "sample_id INTEGER, prefix VARCHAR", asked)
     rows = session.rows(
         """SELECT sample_id, prefix, bool_or(starts_with(contig, prefix))
-        FROM prefix JOIN _store.contig USING (sample_id) GROUP BY ALL"""
+        FROM prefix JOIN _store.contig USING (sample_id)
+        WHERE $of_runs OR sample_id IN (
+            SELECT sample_id FROM _store.binning SEMI JOIN _store.bin USING (binning_id)
+            WHERE role != 'run')
+        GROUP BY ALL""",
+        of_runs=any(new.source.role == "run" for new in prefixes),
     )
     is_stored_so = {(sample_id, prefix): has_it for sample_id, prefix, has_it in rows}
     return {

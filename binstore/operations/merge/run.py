@@ -5,10 +5,11 @@ from os import PathLike
 from pathlib import Path
 
 from binstore.errors import InputError, raise_all
-from binstore.ingest.check.samples import check_samples
+from binstore.ingest.check.samples import check_samples, note_samples_without_truth
 from binstore.ingest.estimates import check_reports
+from binstore.ingest.joint import split_stored_runs
 from binstore.ingest.store.losses import count_comparisons, note_lost_comparisons
-from binstore.ingest.store.pieces import join_pieces
+from binstore.ingest.store.names import match_names
 from binstore.log import note, progress
 from binstore.operations.merge.tables import copy_owned_tables
 from binstore.ranking.refresh import refresh
@@ -28,10 +29,15 @@ def merge(store: Store, others: str | PathLike[str] | Iterable[str | PathLike[st
     paths = [path for path in paths if path.resolve() != store.path.resolve()]
     n_new = 0
     with store.write(create=True, allow=paths) as session:
+        last_id = session.value("SELECT coalesce(max(binning_id), 0) FROM _store.binning")
         for number, path in enumerate(paths, 1):
             progress(f"merging {number} of {len(paths)}: {path}")
             with attached(session, path):
                 n_new += _merge_other(session, path)
+        for dataset in session.column("SELECT dataset FROM _store.dataset"):
+            split_stored_runs(session, dataset)
+        arrived = "SELECT binning_id FROM _store.binning WHERE binning_id > $last_id"
+        note_samples_without_truth(session, session.column(arrived, last_id=last_id))
         refresh(session)
     return n_new
 
@@ -65,7 +71,7 @@ def _check_together(session: Session) -> None:
             AND sample_id IN (SELECT new_id FROM sample_map WHERE NOT is_new)"""
     )
     if arrived:
-        join_pieces(session, {sample_id for _, sample_id in arrived})
+        match_names(session, {sample_id for _, sample_id in arrived})
         raise_all(check_samples(session, {binning_id: None for binning_id, _ in arrived}))
     in_both = session.column("SELECT new_id FROM binning_map WHERE role = 'run' AND NOT is_new")
     raise_all(check_reports(session, [*in_both, *(binning_id for binning_id, _ in arrived)]))
