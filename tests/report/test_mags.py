@@ -24,11 +24,15 @@ def test_a_run_with_bins_and_no_report_is_a_marked_gap(db, write):
         write(f"{name}.bins", RUN)
         if name != "s2/a":
             write(f"{name}.tsv", checkm2(("x", 95, 1), ("y", 60, 1)))
-    db.ingest("d", "{sample}/{run}.bins", quality="{sample}/{run}.tsv")
+    write("s1/a.gtdb", gtdbtk(x="Dorea a"))
+    db.ingest("d", "{sample}/{run}.bins", quality=["{sample}/{run}.tsv", "{sample}/{run}.gtdb"])
     said, found = figures(db, "d")
     totals, by_sample = found["mags"], found["mags-by-sample"]
     assert [*zip(*totals.values(), strict=True)] == [("a", 1, 1, "1 gap"), ("b", 2, 2, None)]
     assert [*by_sample["gap"]] == [None, None, "no report", None]
+    assert [*found["unique-mags"]["gap"]] == ["1 gap", None]
+    species = [*zip(*found["mag-taxa"].values(), strict=True)][:2]
+    assert species == [("species", "a", 1, 0, "1 gap"), ("species", "b", 0, 0, "2 gaps")]
     assert rows(db, "SELECT run, n_missing FROM leaderboard") == [("b", 0), ("a", 1)]
     assert "CheckM2 estimates, high quality is over 90% complete and under 5%" in said.remark
 

@@ -17,10 +17,10 @@ _TIERS = {"high": ("high", DARK), "medium": ("medium", LIGHT)}
 _MOST_CONTAMINATION = 0.5
 
 
-def by_quality() -> alt.LayerChart:
+def by_quality(counted: str = "MAGs (estimated)") -> alt.LayerChart:
     label = "datum.gap ? (datum.total ? format(datum.total, ',') + ', ' : '') + datum.gap"
     axis = count_axis()
-    return stacked_runs(_TIERS, "MAGs (estimated)", f"{label} : format(datum.total, ',')", axis)
+    return stacked_runs(_TIERS, counted, f"{label} : format(datum.total, ',')", axis)
 
 
 def classified_taxa() -> alt.LayerChart:

@@ -15,13 +15,12 @@ ORDER BY sample, entry
 {% else %}
 SELECT
     entry, coalesce(sum(high_quality_mags), 0) AS high,
-    coalesce(sum(medium_quality_mags - high_quality_mags), 0) AS medium,
-    CASE count(*) - count(high_quality_mags)
-        WHEN 0 THEN NULL
-        WHEN 1 THEN '1 gap'
-        ELSE (count(*) - count(high_quality_mags)) || ' gaps'
-    END AS gap
+    coalesce(sum(medium_quality_mags - high_quality_mags), 0) AS medium, gap
 FROM scored
-GROUP BY entry
+{% set columns = "high_quality_mags" %}
+JOIN (
+{% include "gaps.sql" +%}
+) USING (entry)
+GROUP BY entry, gap
 ORDER BY entry
 {% endif %}

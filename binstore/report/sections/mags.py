@@ -75,9 +75,10 @@ ADDITIONS = [
     Figure(
         "mag-taxa",
         "Distinct taxa of each run",
-        "GTDB taxa over all samples, each counted once, by the run's best MAG of it.",
+        "GTDB taxa over all samples, each counted once, by the run's best MAG of it. "
+        "A gap is a sample in which the run lacks estimates or a report of GTDB-Tk.",
         Query("mag-taxa"),
-        draw("genomes.by_quality", "Distinct taxa"),
+        draw("mags.by_quality", "Distinct taxa"),
         applies=lambda view: _has_taxa(view) and view.criteria,
         picks=("level",),
         caveats=(by_estimates, first_rows),
@@ -95,16 +96,17 @@ ADDITIONS = [
     Figure(
         "unique-mags",
         "MAGs that only one run has",
-        "No other run has a version of medium quality or better in that sample.",
+        "No other run has a version of medium quality or better in that sample. "
+        "Where a run has a gap, MAGs of the others may only seem to be unique.",
         Query("unique-mags"),
-        draw("genomes.by_quality", "MAGs (estimated)"),
+        draw("mags.by_quality"),
         applies=_has_groups,
         caveats=(by_estimates, first_rows),
     ),
     Figure(
         "mag-taxa-map",
         "Which run has which genus",
-        "MAGs of medium quality or better, or without estimates all classified bins.",
+        "Counts the MAGs of medium quality or better. If there are no estimates, all bins count.",
         Query("mag-taxa-map"),
         draw("mags.taxa_map"),
         applies=_has_taxa,
