@@ -32,7 +32,8 @@ def match_score(purity: Array, completeness: Array) -> Array:
     both = purity * completeness
     jaccard = divide(both, purity + completeness - both, undefined=0)
     # Without rounding, a bin that is exactly half wrong could recover 1e-16.
-    return np.maximum(0, 2 * jaccard - 1).round(13)
+    score: Array = np.maximum(0, 2 * jaccard - 1).round(13)
+    return score
 
 
 def recover(fits: Mapping[str, Array], binned: Array, assembled: Array) -> Columns:
