@@ -9,6 +9,8 @@ from binstore.store import Session
 
 ROWS_OF_VIEW, ROWS_OF_PAGE = 200_000, 1_000_000
 """Packed, a row takes about ten bytes."""
+_PLASMID_COST = 8
+"""The parts of plasmids are worked out from their contigs, which takes so much longer."""
 
 
 def with_details_that_fit(session: Session, views: list[ReportView]) -> Iterator[ReportView]:
@@ -16,6 +18,8 @@ def with_details_that_fit(session: Session, views: list[ReportView]) -> Iterator
     n_rows = {(dataset, scoring, rank): n for dataset, scoring, rank, n in counts}
     for view in views:
         max_rows = min(ROWS_OF_VIEW, ROWS_OF_PAGE // len(views))
+        if view.kind.counts_copies:
+            max_rows //= _PLASMID_COST
         fits = n_rows.get((view.dataset, view.scoring, view.taxon_rank), 0) <= max_rows
         yield view if fits or not view.has_truth else _narrowed(session, view, max_rows)
 

@@ -153,6 +153,7 @@ class _Packer:
             "colours": [style.colour for style in view.styles.values()],
             "shapes": [style.shape for style in view.styles.values()],
             "nSamples": view.n_samples,
+            "isOverall": view.is_overall,
             "listings": listings,
             "detailsNote": details_left_out(view),
         }

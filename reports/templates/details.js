@@ -22,7 +22,9 @@ function detailsOf(subject, row) {
 }
 
 function cellLink(name, row) {
-  if ((row.dataset ?? state.view.dataset) !== state.view.dataset) return null;
+  const { dataset = state.view.dataset } = row;
+  if (name === "dataset") return views.some((view) => view.dataset === dataset) ? { ...NO_DETAILS, dataset } : null;
+  if (dataset !== state.view.dataset && !state.view.isOverall) return null;
   if (["entry", "other_entry", "run"].includes(name)) return detailsOf("run", { entry: row[name] });
   return Object.hasOwn(SUBJECT_KEYS, name) ? detailsOf(name, { entry: row.run, ...row }) : null;
 }

@@ -256,6 +256,13 @@ def test_an_isolate_opens_from_its_bar_cell_and_name(browser, file):
             expect(dialog).to_be_hidden()
 
 
+def test_the_overall_ranking_leads_to_each_dataset(browser, file):
+    with opened(browser, address(file)) as tab:
+        names = drawn(tab, "datasets-map").locator(".role-axis-label text")
+        names.get_by_text("with-gaps").click(force=True)
+        expect(tab.locator(".facts strong")).to_have_text("with-gaps")
+
+
 def test_an_unproven_number_is_marked_in_every_chart_that_shows_it(browser, file):
     with opened(browser, address(file, dataset="plasmids", run="rough")) as tab:
         wait_for_charts(tab)

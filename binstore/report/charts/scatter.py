@@ -66,10 +66,9 @@ def _error_bars(channel: str, field: str, error: str) -> alt.Chart:
 def _names(x: str, y: str) -> tuple[alt.Chart, alt.Chart]:
     """Name the runs that have a free place, with a line to the point where it could be mistaken."""
     free = f"spots[width < {WIDTHS[1]} ? 0 : 1][indexof(entries, datum.entry)]"
-    # A highlighted run is named in any case, on a line of its own toward the middle.
-    side, level = f"datum.{x} < lerp(x_domain, 0.5)", f"datum.{y} > lerp(y_domain, 0.5)"
-    line = "14 * (1 + indexof(chosen, datum.entry))"
-    forced = f"[{side} ? 24 : -24, ({level} ? 1 : -1) * {line}, true]"
+    # A highlighted run is named in any case, on a line of its own at the foot of the plot.
+    line = f"{HEIGHT} - 14 * (1 + indexof(chosen, datum.entry)) - scale('y', datum.{y})"
+    forced = f"[datum.{x} < lerp(x_domain, 0.5) ? 24 : -24, {line}, true]"
     placed = (
         alt.Chart()
         .transform_calculate(spot=f"{free} || ({IS_CHOSEN} && {forced})")
