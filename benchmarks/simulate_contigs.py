@@ -25,13 +25,15 @@ def write_run(path: Path, n_contigs: int, n_genomes: int, percent: float, seed: 
     )
 
 
-def write_study(folder: Path, n_contigs: int, n_genomes: int = 1000) -> tuple[Path, list[Path]]:
-    """Write a truth and ten runs that bin 30 to 100% of it."""
+def write_study(
+    folder: Path, n_contigs: int, n_genomes: int = 1000, n_runs: int = 10
+) -> tuple[Path, list[Path]]:
+    """Write a truth and runs that bin 30 to 100% of it."""
     (folder / "runs").mkdir(parents=True)
-    runs = [folder / f"runs/run{n}.binning" for n in range(10)]
+    runs = [folder / f"runs/run{n}.binning" for n in range(n_runs)]
     write_truth(folder / "truth.binning", n_contigs, n_genomes)
     for n, path in enumerate(runs):
-        write_run(path, n_contigs, n_genomes, 30 + 70 * n / 9, seed=n)
+        write_run(path, n_contigs, n_genomes, 30 + 70 * n / (n_runs - 1), seed=n)
     return folder / "truth.binning", runs
 
 

@@ -17,6 +17,7 @@ from binstore.ingest.store.apply import apply
 from binstore.ingest.store.binnings import BeforeReplacing, describe_again
 from binstore.log import progress
 from binstore.store import Session
+from binstore.store.preloading import preload
 from binstore.store.removal import delete_emptied
 
 
@@ -72,6 +73,7 @@ def load(
 
     describe_again(session, changes)
     if any(change.new for change in changes):
+        preload("numpy", "numpy.ma", "numpy.random")
         if kind != present:
             session.run(
                 """DELETE FROM _store.dataset WHERE dataset = $dataset;

@@ -13,6 +13,8 @@ NONE = -1
 
 
 def where(table: Mapping[str, Array], rows: Array) -> Columns:
+    if rows.dtype == bool and rows.all():
+        return dict(table)
     return {name: column[rows] for name, column in table.items()}
 
 
@@ -23,7 +25,12 @@ def paired(high: Array, low: Array) -> Array:
 
 def distinct_pairs(high: Array, low: Array) -> tuple[Array, Array, Array]:
     """Return both ids of each distinct pair, in order, and the pair's number for each row."""
-    keys, numbers = np.unique(paired(high, low), return_inverse=True)
+    keys = paired(high, low)
+    steps = np.diff(keys, prepend=NONE)
+    if steps.min(initial=0) < 0:
+        keys, numbers = np.unique(keys, return_inverse=True)
+    else:
+        keys, numbers = keys[steps > 0], np.cumsum(steps > 0) - 1
     return keys >> 32, keys & 0xFFFFFFFF, numbers
 
 
@@ -62,6 +69,8 @@ def best_by(groups: Array, values: Array, n_groups: int, ids: Array | None = Non
 
 def take(values: Array, rows: Array, default: object = 0) -> Array:
     """Look up rows, with a default for NONE."""
+    if rows.min(initial=0) >= 0:
+        return values[rows]
     taken: Array = np.append(values, np.array(default, dtype=values.dtype))[rows]
     return taken
 

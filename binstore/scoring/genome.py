@@ -26,13 +26,13 @@ def score_genomes(
     for run_ids in _batches(session):
         matches = match_under(
             settings,
-            _of_runs(session, "SELECT * FROM cell", run_ids),
+            _of_runs(session, "FROM cell", run_ids, "run_id, bin_id, genome_id"),
             _of_runs(
                 session,
                 """SELECT run_id, genome_size.* EXCLUDE (truth_id), excluded FROM scored_run
                 JOIN genome_size USING (truth_id) JOIN true_genome USING (truth_id, genome_id)""",
                 run_ids,
-                "ORDER BY run_id, genome_id",
+                "run_id, genome_id",
             ),
             len(run_ids),
             has_truth=has_truth,
@@ -73,9 +73,9 @@ def _batches(session: Session) -> Iterator[Array]:
     yield from np.split(sizes["run_id"], np.flatnonzero(np.diff(batch)) + 1)
 
 
-def _of_runs(session: Session, query: str, run_ids: Array, order: str = "") -> Columns:
+def _of_runs(session: Session, query: str, run_ids: Array, order: str) -> Columns:
     table = session.arrays(
-        f"FROM ({query}) WHERE run_id BETWEEN $first AND $last {order}",
+        f"FROM ({query}) WHERE run_id BETWEEN $first AND $last ORDER BY {order}",
         first=int(run_ids[0]),
         last=int(run_ids[-1]),
     )
