@@ -48,7 +48,7 @@ SELECT
     CASE WHEN new > old THEN 'gained' ELSE 'lost' END AS change,
     old::DOUBLE AS old, new::DOUBLE AS new, (new - old) / n_samples AS contribution,
     CASE WHEN new > old THEN 'was ' ELSE 'now ' END || CASE
-        WHEN identity IS NULL THEN 'fewer; memberships or GTDB-Tk''s report would tell which'
+        WHEN identity IS NULL THEN 'fewer; it takes memberships, dRep or a named species to tell which'
         ELSE coalesce(CASE WHEN new > old THEN was ELSE now END, 'without a good version')
     END AS reason
 FROM changed
