@@ -139,7 +139,7 @@ class Database(ScoredStore):
             listed(dataset), scoring, rank, rank_by, listed(sample), listed(run), listed(group_by)
         )
         with self.read() as session:
-            if overall:
-                rows = overall_leaderboard(session, selection)
-                return as_table(session, rows, "overall_leaderboard").df()
-            return as_table(session, leaderboard(session, selection), "leaderboard").df()
+            view = "overall_leaderboard" if overall else "leaderboard"
+            rows = (overall_leaderboard if overall else leaderboard)(session, selection)
+            frame: pd.DataFrame = as_table(session, rows, view).df()
+            return frame

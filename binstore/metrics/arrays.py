@@ -20,7 +20,8 @@ def where(table: Mapping[str, Array], rows: Array) -> Columns:
 
 def paired(high: Array, low: Array) -> Array:
     """Make one key of two ids, which sorts as the pair does."""
-    return high.astype(np.int64) << 32 | low
+    keys: Array = high.astype(np.int64) << 32 | low
+    return keys
 
 
 def distinct_pairs(high: Array, low: Array) -> tuple[Array, Array, Array]:

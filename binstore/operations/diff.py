@@ -115,12 +115,12 @@ def _compare(
     tried = load_results(
         session, board, lambda row: row["entry"] in entries and selection.has_sample(row)
     )
-    results = tried.on(tried.finished.all(axis=0))
+    results = tried.on(tried.finished)
     metrics = [_difference(session, board, results, *entries)]
     for metric in ranked_as(board.kind, board.metric).headline.values():
         # Only in the ranking metric does an undefined value count as the worst.
-        is_defined = ~np.isnan(results.values(metric)).any(axis=0)
-        if metric != board.metric and METRICS[metric].better and is_defined.any():
+        is_defined = ~np.isnan(results.values(metric))
+        if metric != board.metric and METRICS[metric].better and is_defined.all(axis=0).any():
             beside = board._replace(metric=metric)
             metrics.append(_difference(session, beside, results.on(is_defined), *entries))
     values = names | pair | board._asdict()
@@ -167,13 +167,16 @@ def _difference(session: Session, board: Board, results: Results, old: str, new:
         verdict = "better" if sign_of(board.metric) * difference > 0 else "worse"
     else:
         verdict = "undecided" if test["n_differing"] else "same"
-    has_interval = difference is not None and margin is not None
+    ends = [
+        None if difference is None or margin is None else difference + side * margin
+        for side in (-1, 1)
+    ]
     return {
         **{name: getattr(board, name) for name in ("dataset", "scoring", "taxon_rank")},
         **{"old_entry": old, "new_entry": new, "metric": board.metric},
         **{"old": before, "new": after, "difference": difference},
-        "difference_low": difference - margin if has_interval else None,
-        "difference_high": difference + margin if has_interval else None,
+        "difference_low": ends[0],
+        "difference_high": ends[1],
         "p": float(test["p"]) if test else None,
         "verdict": verdict,
         "resampled": placed.rows[0]["resampled"],

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from duckdb import DuckDBPyRelation
 
-from binstore.errors import BinstoreError
+from binstore.errors import BinstoreError, examples
+from binstore.log import note
 from binstore.metrics.catalog import RANKING_METRICS
 from binstore.metrics.kinds import KINDS
 from binstore.ranking.selection import Board, Selection
@@ -37,10 +38,7 @@ def leaderboard(session: Session, selection: Selection, *, lenient: bool = False
         if wanted == board and not is_narrowed:
             found += rows
         elif wanted:
-            from binstore.ranking.board import rank_board
-
-            placed = rank_board(session, wanted, selection)
-            found += [dict.fromkeys(rows[0]) | row for row in placed.rows] if placed else []
+            found += _ranked_anew(session, wanted, selection, rows)
     return found
 
 
@@ -60,6 +58,23 @@ def as_table(session: Session, rows: Sequence[Record], view: str) -> DuckDBPyRel
     session.run(f"CREATE OR REPLACE TEMP TABLE chosen_rows AS SELECT *, {more} FROM {view} LIMIT 0")
     session.insert("chosen_rows", rows)
     return session.connection.table("chosen_rows")
+
+
+def _ranked_anew(
+    session: Session, board: Board, selection: Selection, stored: list[Record]
+) -> list[Record]:
+    from binstore.ranking.board import rank_board
+
+    placed = rank_board(session, board, selection)
+    rows = [dict.fromkeys(stored[0]) | row for row in placed.rows] if placed else []
+    shown = {entry for row in rows for entry in row.get("replicates") or [row["entry"]]}
+    assemblies = {row["assembly"] for row in rows}
+    chosen = [
+        row["entry"] for row in stored if selection.has_run(row) and row["assembly"] in assemblies
+    ]
+    if absent := sorted(set(chosen) - shown):
+        note(f"{board.dataset}: left out, for lack of any result to rank: {examples(absent)}")
+    return rows
 
 
 def _as_asked(board: Board, rows: list[Record], metric: str | None) -> Board | None:

@@ -47,8 +47,9 @@ class Results:
         marks: Array = self.has_status("ok") | self.has_status("empty")
         return marks
 
-    def on(self, samples: Array) -> "Results":
-        """Keep the samples that are marked."""
+    def on(self, marks: Array) -> "Results":
+        """Keep the samples in which all entries are marked."""
+        samples = np.asarray(marks.all(axis=0))
         kept = self.grid[:, samples].ravel()
         kept = kept[kept != NONE]
         names = [name for name, is_kept in zip(self.samples, samples, strict=True) if is_kept]

@@ -46,11 +46,9 @@ class Selection(NamedTuple):
 
     def checked(self, session: Session) -> "Selection":
         """Refuse names that the database does not hold, and return the metric by our name."""
-        for dataset in self.datasets or [None]:
-            session.require(dataset=dataset)
         session.require(scoring=self.scoring)
-        if len(self.datasets) == 1:
-            session.require(dataset=self.datasets[0], scoring=self.scoring)
+        for dataset in self.datasets:
+            session.require(dataset=dataset)
         if self.taxon_rank:
             ranks = "SELECT DISTINCT taxon_rank FROM _store.ranking WHERE taxon_rank IS NOT NULL"
             require_known("taxonomic rank", self.taxon_rank, sorted(session.column(ranks)))

@@ -32,8 +32,8 @@ def summarise(results: Results, groups: Groups) -> list[Record]:
         means = divide(total, np.bincount(group_of[known], minlength=n_groups))
         lists[name] = np.where(np.isnan(means), np.array(None), means).tolist()
     lists["proven"] = [None if share is None else share == 1 for share in lists["proven"]]
-    for row, values in zip(rows, zip(*lists.values(), strict=True), strict=True):
-        row |= dict(zip(lists, values, strict=True), n_samples=len(results.samples))
+    for row, own_values in zip(rows, zip(*lists.values(), strict=True), strict=True):
+        row |= dict(zip(lists, own_values, strict=True), n_samples=len(results.samples))
     return rows
 
 

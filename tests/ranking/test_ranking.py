@@ -55,7 +55,7 @@ def test_any_metric_ranks_in_its_own_direction(study):
         study.leaderboard(rank_by="dissimilarity")
 
 
-def test_skipping_a_hard_sample_never_helps(db, write):
+def test_skipping_a_hard_sample_never_helps(db, write, cli):
     for sample, result in {"easy": PERFECT, "hard": POOR}.items():
         write(f"{sample}/truth.tsv", TRUTH)
         write(f"{sample}/honest.tsv", result)
@@ -71,6 +71,7 @@ def test_skipping_a_hard_sample_never_helps(db, write):
         ("fails", 2, 0, 1, 0),
         ("skips", 2, 0, 0, 1),
     ]
+    assert "lack of any result to rank: 'skips'" in cli("leaderboard", "--sample", "hard").stderr
     for metric in ("purity_bp", "ari_seq", "misclassification_bp", "pairs_fp", "rank_sum"):
         rank = db.leaderboard(rank_by=metric).set_index("run")["rank"]
         assert rank["honest"] < min(rank["skips"], rank["fails"]), metric

@@ -35,7 +35,8 @@ def test_each_name_gets_its_rank(label, taxa):
         "ID,kingdom,genus,species\nc1,Bacteria,Bacillus,\n",
         "contig,domain,kingdom,genus,species\nc1,Bacteria,Bacillati,Bacillus,NA\n",
         "scaffold,Superkingdom,Family,Genus\nc1,Bacteria,(unassigned),Bacillus\n",
-        "# contig,classification,reason,lineage\nc1,taxid assigned,x,root;d__Bacteria;g__Bacillus*\n",
+        "# contig,classification,reason,lineage\n"
+        "c1,taxid assigned,x,root;d__Bacteria;g__Bacillus*\n",
     ],
 )
 def test_a_column_for_each_rank_makes_a_lineage(write, text):
