@@ -11,7 +11,7 @@ from binstore.formats.catalog import FORMATS, TABLE, Format
 from binstore.formats.chunks import Header, Layout
 from binstore.formats.delimited import column_name, find_columns, split
 from binstore.formats.fit import lacking
-from binstore.formats.orientation import orient
+from binstore.formats.orientation import orient, swapped
 
 _BINNER = re.compile("(?i)metabat|maxbin|concoct|vamb|semibin|comebin|metabinner|metadecoder")
 
@@ -114,5 +114,5 @@ def _half_named(fields: tuple[str, ...], rows: Sequence[list[str]]) -> tuple[str
     if "bin" not in fields or not set(found.values()) & set(places):
         return None
     if found.get("contig") == places[1] or found.get("bin") == places[0]:
-        return tuple({"contig": "bin", "bin": "contig"}.get(field, field) for field in fields)
+        return swapped(fields)
     return fields

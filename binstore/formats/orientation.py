@@ -40,6 +40,10 @@ def orient(rows: Sequence[tuple[str, str]], known: Collection[str]) -> Orientati
     return Orientation(is_swapped, leading if stand_out and are_titles else [])
 
 
+def swapped(fields: Sequence[str]) -> tuple[str, ...]:
+    return tuple({"contig": "bin", "bin": "contig"}.get(field, field) for field in fields)
+
+
 def shape(name: str) -> str:
     """Return a name but for its numbers."""
     return re.sub(r"\d+", "0", first_word(name))

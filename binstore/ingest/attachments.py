@@ -43,6 +43,10 @@ class NamedFile(NamedTuple):
     details: tuple[tuple[str, str], ...] = ()
     """The other placeholders, such as tool, each with what it stood for."""
 
+    def fits(self, run: StoredRun) -> bool:
+        is_place = self.sample in (None, run.sample) and self.assembly in (None, run.assembly)
+        return is_place and self.run in (None, run.run)
+
 
 class Attachment(NamedTuple):
     """A file that was attached to a run, as a dry run lists it."""
@@ -94,11 +98,7 @@ def named_run(runs: Sequence[StoredRun], file: NamedFile) -> StoredRun:
         cause = f"this is about the run {name!r}, but the dataset has {known}"
         fix = "Give it as LABEL=PATH, or with {run} in a pattern."
         raise InputError(file.path, None, cause, fix)
-    fitting = [
-        run
-        for run in named
-        if file.sample in (None, run.sample) and file.assembly in (None, run.assembly)
-    ]
+    fitting = [*filter(file.fits, named)]
     if len(fitting) != 1:
         samples = examples([run.sample for run in named])
         cause = f"run {name!r} has the samples {samples}, and this is about none of them"

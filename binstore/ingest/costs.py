@@ -18,7 +18,7 @@ from binstore.ingest.attachments import (
     named_run,
     stored_runs,
 )
-from binstore.ingest.tasks import fits, is_joint, owners_of_tasks
+from binstore.ingest.tasks import is_joint, owners_of_tasks
 from binstore.log import note
 from binstore.store import Session
 
@@ -64,7 +64,7 @@ def _owned_costs(runs: Sequence[StoredRun], file: NamedFile) -> list[tuple[list[
     costs = read_costs(file.path)
     if costs and costs[0].task is None:
         named = file._replace(run=file.run or _name_of(file.path, runs))
-        own = [run for run in runs if fits(run, named)]
+        own = [run for run in runs if named.fits(run)]
         return [(own if is_joint(own) else [named_run(runs, named)], costs[0])]
     if owned := [*owners_of_tasks(runs, file, costs)]:
         return owned

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 import duckdb
 
@@ -21,6 +21,7 @@ from binstore.ingest.joint import settle_samples
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.options import RUN_FORMATS, ReadOptions
 from binstore.ingest.sources import stored_binnings
+from binstore.metrics.kinds import KindName
 from binstore.ranking.refresh import refresh
 from binstore.store import Session, Store
 from binstore.store.side_files import remember
@@ -44,7 +45,7 @@ def ingest(
     truth: "Locations | Labels" = (),
     contigs: "Locations | Labels" = (),
     sheet: Location | None = None,
-    kind: Literal["genome", "plasmid", "taxon"] | None = None,
+    kind: KindName | None = None,
     taxonomy: Location | None = None,
     truth_rank: str | None = None,
     sample: str | Sequence[str] | None = None,

@@ -99,7 +99,7 @@ class Place(NamedTuple):
 
 
 class StoredBinning(NamedTuple):
-    """The columns of ``_store.named_binning`` that decide what an ingest does with a binning."""
+    """The columns of ``_store.binning`` that decide what an ingest does with a binning."""
 
     binning_id: int
     sample_id: int

@@ -12,12 +12,6 @@ _SHARED_STEP = "jgisummarize"
 """The program that sums up depths comes with MetaBAT, but pipelines run it for all binners."""
 
 
-def fits(run: StoredRun, file: NamedFile) -> bool:
-    """Say whether a run has the names that a file's label or pattern gives."""
-    is_sample = file.sample in (None, run.sample) and file.assembly in (None, run.assembly)
-    return is_sample and file.run in (None, run.run)
-
-
 def is_joint(runs: Sequence[StoredRun]) -> bool:
     """Say whether these samples were binned together, by one run of a tool."""
     return len({run.joint for run in runs}) == 1 and runs[0].joint is not None
@@ -29,7 +23,7 @@ def owners_of_tasks(
     """Give each task, such as BINNING:METABAT2 (gut1), to the run and sample that it names."""
     candidates = defaultdict(list)
     for run in runs:
-        if fits(run, file):
+        if file.fits(run):
             candidates[run.run].append(run)
     by_process = defaultdict(list)
     for task in tasks:

@@ -147,7 +147,8 @@ def test_a_joint_run_that_came_before_its_samples_is_split_with_its_cost(db, wri
     assert rows(db, SCORES) == as_if_per_sample("d", "again", "vamb")
     described = "SELECT tool, sum(wall_seconds), max(memory_mib) FROM runs GROUP BY run, tool"
     assert rows(db, described) == [("Vamb", 90, 500)] * 2
-    assert caplog.messages == ["split run 'vamb' over the samples 'S1', 'S10', 'S2'"]
+    assert "split run 'vamb' over the samples 'S1', 'S10', 'S2'" in caplog.text
+    assert "no truth" not in caplog.text and "removed" not in caplog.text
     assert [change.reason for change in db.ingest("d", runs).plan] == ["unchanged"] * 6
 
 
@@ -170,17 +171,18 @@ def test_a_run_without_a_truth_moves_to_the_assembly_that_is_named_later(db, wri
     assert rows(db, "SELECT sample, assembly, tool FROM runs") == [("S1", "k83", "Vamb")]
 
 
-@pytest.mark.parametrize(("in_truth", "in_run"), [("", "S1C"), ("S1:", "")])
-def test_runs_take_the_prefix_of_the_truth_in_any_order(db, write, in_truth, in_run):
-    truth = write("truth.tsv", TRUTH.replace("\nc", f"\n{in_truth}c"))
-    run = write("a.tsv", f"{RUN}c7\ty\n".replace("\nc", f"\n{in_run}c"))
-    db.ingest("d", run, truth=truth, sample="S1")
-    assert members(db)["y"] == [f"{in_truth}c{n}" for n in (3, 4, 5, 7)]
+def test_runs_take_the_prefix_of_the_truth_in_any_order(db, write):
+    for sample, in_truth, in_run in [("S1", "", "S1C"), ("S2", "S2:", "")]:
+        write(f"{sample}/truth.tsv", TRUTH.replace("\nc", f"\n{in_truth}c"))
+        write(f"{sample}/a.tsv", f"{RUN}c7\ty\n".replace("\nc", f"\n{in_run}c"))
+    late, part = binstore.connect("late.duckdb"), binstore.connect("part.duckdb")
+    late.ingest("d", "{sample}/a.tsv")
+    db.merge(late.path)
+    for each in (late, part):
+        each.ingest("d", truth="{sample}/truth.tsv")
+    db.merge(part.path)
+    part.ingest("d", "{sample}/a.tsv")
 
-    late, merged, part = (binstore.connect(f"{name}.duckdb") for name in ("late", "merged", "part"))
-    for with_run, with_truth in [(late, late), (merged, part)]:
-        with_run.ingest("d", run, sample="S1")
-        with_truth.ingest("d", truth=truth, sample="S1")
-    merged.merge(part.path)
-    assert members(db) == members(late) == members(merged)
-    assert rows(db, SCORES) == rows(late, SCORES) == rows(merged, SCORES)
+    assert members(db) == members(late) == members(part)
+    assert members(db)["y"] == [f"{prefix}c{n}" for prefix in ("S2:", "") for n in (3, 4, 5, 7)]
+    assert rows(db, SCORES) == rows(late, SCORES) == rows(part, SCORES)

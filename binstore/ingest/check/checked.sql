@@ -12,6 +12,7 @@ SELECT
         WHEN bool_or(role = 'contigs') OVER (PARTITION BY sample_id) THEN 'contigs'
         WHEN truth_id IS NOT NULL THEN 'truth'
     END AS authority,
+    role = 'truth' OR (role = 'run' AND list_contains($judging_unlabelled, kind)) AS needs_lengths,
     binning_id IN (SELECT binning_id FROM arrived)
     OR sample_id IN (SELECT sample_id FROM arrived WHERE role != 'run') AS is_affected
 FROM _store.named_binning

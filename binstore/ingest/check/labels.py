@@ -10,11 +10,15 @@ from binstore.ingest.options import MISSING_VALUES, RUN_FORMATS
 from binstore.ingest.plan.changes import Change
 from binstore.ingest.read.pending import PendingBinning
 from binstore.log import note
+from binstore.metrics.kinds import GENOME, Kind
 from binstore.store import Record, Session
 from binstore.store.session import as_records
 
+Doubt = tuple[str, str] | None
+"""The cause and the fix of a refusal, if there is one."""
 
-def doubtful_labels(session: Session, changes: Sequence[Change], kind: str) -> list[BinstoreError]:
+
+def doubtful_labels(session: Session, changes: Sequence[Change], kind: Kind) -> list[BinstoreError]:
     """Refuse the binnings in the table ``label`` whose labels leave doubt."""
     unsettled = {
         change.binning_id: change.new
@@ -29,18 +33,23 @@ def doubtful_labels(session: Session, changes: Sequence[Change], kind: str) -> l
     patterns = session.script(__package__, "label_patterns.sql", missing=MISSING_VALUES)
     for found in as_records(patterns):
         if new := unsettled.get(found["binning_id"]):
-            if new.source.role == "truth" and kind == "genome" and not new.options.truth_rank:
+            if kind is GENOME and new.source.role == "truth" and not new.options.truth_rank:
                 _note_left_out(new, found)
-            doubt = _missing_value(new, found)
-            if new.layout.guessed and kind != "taxon":
-                doubt = doubt or _numbers(found) or (kind == "genome" and _zero(new, found)) or None
-            elif kind == "genome":
-                doubt = doubt or _zero_under_titles(new, found)
-            errors += [new.source.error(*doubt)] if doubt else []
+            if doubt := _doubt(new, found, kind):
+                errors.append(new.source.error(*doubt))
     return errors
 
 
-def _missing_value(new: PendingBinning, found: Record) -> tuple[str, str] | None:
+def _doubt(new: PendingBinning, found: Record, kind: Kind) -> Doubt:
+    doubt = _missing_value(new, found)
+    if new.layout.guessed and not kind.bins_are_taxa:
+        doubt = doubt or _numbers(found)
+    if kind is GENOME and new.source.role == "run" and found["n_zeros"]:
+        doubt = doubt or (_zero if new.layout.guessed else _zero_under_titles)(new, found)
+    return doubt
+
+
+def _missing_value(new: PendingBinning, found: Record) -> Doubt:
     """R and pandas write NA and nan for no bin, yet a bin may well be named so."""
     label, n = found["missing_label"], found["n_missing"]
     if not label:
@@ -62,7 +71,7 @@ def _bin_or_not(new: PendingBinning, label: str) -> str:
     return f"If it is no bin add {shlex.quote(f'--unbinned={label}')}, and else --format {name}."
 
 
-def _numbers(found: Record) -> tuple[str, str] | None:
+def _numbers(found: Record) -> Doubt:
     """A bare column of numbers may be anything."""
     fix = "If this is a binning, say with --columns where its contig, bin and any length are."
     if found["n_rows"] > FEW and found["are_measurements"]:
@@ -72,11 +81,9 @@ def _numbers(found: Record) -> tuple[str, str] | None:
     return None
 
 
-def _zero(new: PendingBinning, found: Record) -> tuple[str, str] | None:
+def _zero(new: PendingBinning, found: Record) -> Doubt:
     """0 is MetaBAT's unbinned contigs, and the first bin of other tools."""
     n = found["n_zeros"]
-    if not n or new.source.role != "run":
-        return None
     if "0" in new.layout.format.unbinned:
         note(f"{new.source.origin}: as in MetaBAT, 0 means unbinned ({counted(n, 'contig')})")
     elif new.layout.format is TABLE and found["zero_is_bin"] and n > max(FEW, found["n_largest"]):
@@ -85,12 +92,10 @@ def _zero(new: PendingBinning, found: Record) -> tuple[str, str] | None:
     return None
 
 
-def _zero_under_titles(new: PendingBinning, found: Record) -> tuple[str, str] | None:
+def _zero_under_titles(new: PendingBinning, found: Record) -> Doubt:
     """A table that someone made of MetaBAT's may have kept its 0, or numbered the bins anew."""
-    is_remade = new.layout.format.name in ("table", "long-table") and new.source.role == "run"
-    if not (is_remade and found["n_zeros"] and found["zero_is_bin"]):
-        return None
-    if "0" not in named_in(new.layout.run, new.options.tool).unbinned:
+    is_remade = new.layout.format.name in ("table", "long-table") and found["zero_is_bin"]
+    if not is_remade or "0" not in named_in(new.layout.run, new.options.tool).unbinned:
         return None
     fix = _bin_or_not(new, "0")
     run = new.layout.run or new.source.run

@@ -14,7 +14,7 @@ doubtful AS MATERIALIZED (
     UNION ALL
     SELECT contig_id, contig, 'no length'
     FROM _store.contig
-    SEMI JOIN (FROM checked WHERE role = 'truth' OR kind = 'plasmid') USING (sample_id)
+    SEMI JOIN (FROM checked WHERE needs_lengths) USING (sample_id)
     WHERE length IS NULL
 )
 
@@ -23,7 +23,7 @@ FROM _store.membership
 JOIN doubtful USING (contig_id)
 JOIN checked USING (binning_id)
 WHERE is_first AND is_affected
-    AND (fault = 'unknown' OR role = 'truth' OR (role = 'run' AND kind = 'plasmid'));
+    AND (fault = 'unknown' OR needs_lengths);
 
 SELECT binning_id, fault, count(*) AS n, min(contig, 200) AS names
 FROM misfit

@@ -7,12 +7,13 @@ from binstore.ingest.plan.changes import Change
 from binstore.ingest.read.pending import PendingBinning
 from binstore.ingest.read.spool import Located, Spool
 from binstore.log import note
+from binstore.metrics.kinds import Kind
 from binstore.store import Session
 
 Errors = list[BinstoreError]
 
 
-def faulty_rows(session: Session, spool: Spool, kind: str) -> Errors:
+def faulty_rows(session: Session, spool: Spool, kind: Kind) -> Errors:
     """Refuse rows of the wrong shape, and different names that would become one."""
     errors: Errors = []
     n_faulty = dict(
@@ -32,7 +33,7 @@ def faulty_rows(session: Session, spool: Spool, kind: str) -> Errors:
                 f"{row['written']!r} and another name are both {row['contig']!r} up to the space"
             )
             errors.append(InputError(path, line, cause, fix))
-    if spool.renames and kind != "plasmid":
+    if spool.renames and not kind.counts_copies:
         fix = "Narrow --rename. If the file holds several samples, use --split in its place."
         for path, line, row in _merged_names(session, spool, "true", "min(bin_id) != max(bin_id)"):
             cause = (
@@ -92,9 +93,9 @@ def conflicting_lengths(session: Session, spool: Spool) -> Errors:
     return errors
 
 
-def empty_references(session: Session, changes: Sequence[Change], kind: str) -> Errors:
+def empty_references(session: Session, changes: Sequence[Change], kind: Kind) -> Errors:
     """Refuse a truth or an assembly without contigs. Only an isolate may lack plasmids."""
-    if kind == "plasmid" or changes[0].role == "run":
+    if kind.judges_unlabelled or changes[0].role == "run":
         return []
     has_bins = set(session.column("SELECT DISTINCT binning_id FROM label WHERE is_bin"))
     fix = "Check that this is the file you meant."
@@ -105,9 +106,11 @@ def empty_references(session: Session, changes: Sequence[Change], kind: str) -> 
     ]
 
 
-def repeated_contigs(session: Session, binnings: Mapping[int, PendingBinning], kind: str) -> Errors:
+def repeated_contigs(
+    session: Session, binnings: Mapping[int, PendingBinning], kind: Kind
+) -> Errors:
     """Refuse a folder in which the assembly passes for a bin, and tell of bins that overlap."""
-    if kind == "plasmid":
+    if kind.counts_copies:
         return []
     errors: Errors = []
     for binning_id, n_repeated, largest, n_largest, n_rows in session.rows(

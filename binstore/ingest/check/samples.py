@@ -83,8 +83,11 @@ def with_unknown_contigs(session: Session, samples: Collection[int]) -> list[int
 
 
 def _misfits(session: Session, arrived: Mapping[int, PendingBinning | None]) -> Iterator[Misfit]:
-    samples = session.script(__package__, "checked.sql", arrived=[*arrived]).fetchall()
-    suspect = with_unknown_contigs(session, [sample_id for (sample_id,) in samples])
+    kinds = [kind.name for kind in KINDS.values() if kind.judges_unlabelled]
+    samples = session.script(
+        __package__, "checked.sql", arrived=[*arrived], judging_unlabelled=kinds
+    )
+    suspect = with_unknown_contigs(session, [sample_id for (sample_id,) in samples.fetchall()])
     found = session.script(__package__, "misfits.sql", suspect=suspect).fetchall()
     if session.value("SELECT bool_or(authority IS NULL) FROM checked"):
         found += session.script(__package__, "isolated_runs.sql").fetchall()

@@ -211,7 +211,8 @@ def _moved(
             file = change.new.identity.sha256, change.source.absolute_path
             added[*file, change.run].append(change)
     staying = {_key(change) for change in changes}
-    with_reference = {each.place for each in (*changes, *stored) if each.role != "run"}
+    with_reference = {change.place for change in changes if change.role != "run"}
+    with_reference |= {old.place for old in stored if old.role != "run"}
     for old in stored if added else ():
         news = added.get((old.source_sha256, old.source_path, old.run), [])
         if not (news and old.source_sha256) or _key(old) in staying:

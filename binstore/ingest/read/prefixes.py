@@ -8,7 +8,7 @@ from itertools import chain, groupby
 
 from binstore.errors import InputError, examples
 from binstore.formats.chunks import Chunk
-from binstore.formats.orientation import orient
+from binstore.formats.orientation import orient, shape, swapped
 from binstore.ingest.options import ReadOptions
 from binstore.ingest.sources import Source
 from binstore.log import note
@@ -94,9 +94,10 @@ def _oriented(chunk: Chunk) -> Chunk:
     found = orient(layout.first_rows, ()) if layout.guessed else None
     if not (found and found.is_swapped):
         return chunk
-    fields = ({"contig": "bin", "bin": "contig"}.get(name, name) for name in layout.fields)
     first_rows = [(contig, label) for label, contig in layout.first_rows]
-    return chunk._replace(layout=layout._replace(fields=(*fields,), first_rows=first_rows))
+    return chunk._replace(
+        layout=layout._replace(fields=swapped(layout.fields), first_rows=first_rows)
+    )
 
 
 def _prefix_pattern(samples: Collection[str], separator: str) -> str:
@@ -108,12 +109,8 @@ def _prefix_pattern(samples: Collection[str], separator: str) -> str:
 
 def _are_samples(prefixes: set[str], samples: Collection[str]) -> bool:
     """Say whether some prefixes are known samples, and the others differ only in numbers."""
-    known = {_shape(prefix) for prefix in prefixes if prefix in samples}
-    return bool(known) and {*map(_shape, prefixes)} == known
-
-
-def _shape(name: str) -> str:
-    return re.sub(r"\d+", "0", name)
+    known = {shape(prefix) for prefix in prefixes if prefix in samples}
+    return bool(known) and {*map(shape, prefixes)} == known
 
 
 def _split(chunk: Chunk, prefix: str, separator: str) -> Iterator[Chunk]:

@@ -15,6 +15,7 @@ from binstore.ingest.store.binnings import (
 from binstore.ingest.store.names import match_names
 from binstore.ingest.store.rows import PENDING, store_rows
 from binstore.log import progress
+from binstore.metrics.kinds import KINDS
 from binstore.store import Session
 from binstore.store.removal import delete_binnings
 
@@ -39,12 +40,12 @@ def apply(
         own = [change for change in arriving if change.role == role]
         by_spool = defaultdict(list)
         for change in own:
-            by_spool[change.new and change.new.spool].append(change)
+            assert change.new
+            by_spool[change.new.spool].append(change)
         with_new_details = set()
         for spool, batch in by_spool.items():
             progress(f"storing {batch[0].what}")
-            assert spool
-            with_new_details.update(store_rows(session, spool, batch, kind, errors))
+            with_new_details.update(store_rows(session, spool, batch, KINDS[kind], errors))
         if role == "run":
             match_names(session, {c.sample_id for c in arriving if c.source.has_memberships})
         for outcome in replace_predecessors(session, own, with_new_details, before_replacing):

@@ -15,13 +15,16 @@ def match_names(session: Session, samples: Collection[int]) -> None:
         return
     if session.script(__package__, "find_pieces.sql", samples=suspect).fetchall():
         _rewrite(session, "pieces.sql", "SELECT DISTINCT binning_id FROM piece")
-    with_reference = session.column(
-        """SELECT DISTINCT sample_id FROM _store.binning
-        WHERE role != 'run' AND sample_id IN (FROM unnest($samples))""",
+    prefixed = session.column(
+        """SELECT DISTINCT sample_id FROM _store.contig JOIN _store.sample USING (sample_id)
+        SEMI JOIN (FROM _store.binning WHERE role != 'run') USING (sample_id)
+        WHERE sample_id IN (FROM unnest($samples)) AND starts_with(contig, sample)
+            AND list_contains($separators, contig[length(sample) + 1])""",
         samples=suspect,
+        separators=SEPARATORS,
     )
-    among = {"samples": with_reference, "separators": SEPARATORS}
-    if with_reference and session.script(__package__, "find_prefixes.sql", **among).fetchall():
+    among = {"samples": prefixed, "separators": SEPARATORS}
+    if prefixed and session.script(__package__, "find_prefixes.sql", **among).fetchall():
         runs = """SELECT DISTINCT binning_id FROM _store.membership
             WHERE contig_id IN (SELECT unnest([contig_id, known_id]) FROM renamed)"""
         _rewrite(session, "prefixes.sql", runs)

@@ -9,6 +9,7 @@ from binstore.ingest.read.spool import Spool
 from binstore.ingest.references.hits import no_length, past_the_end
 from binstore.ingest.sources import Aligned
 from binstore.log import note
+from binstore.metrics.kinds import GENOME, Kind
 from binstore.store import Session
 
 _SPANS = Aligned(
@@ -21,10 +22,10 @@ _SPANS = Aligned(
 )
 
 
-def stage_spans(session: Session, spool: Spool, changes: Sequence[Change], kind: str) -> set[int]:
+def stage_spans(session: Session, spool: Spool, changes: Sequence[Change], kind: Kind) -> set[int]:
     """Read the coordinates of the truths that have them (see spans.sql), and list those truths."""
     truths = {c.binning_id: c for c in changes if c.new and not c.new.options.truth_rank}
-    if kind != "genome" or changes[0].role != "truth" or not (spans := spool.spans()):
+    if kind is not GENOME or changes[0].role != "truth" or not (spans := spool.spans()):
         return set()
     session.run(f"CREATE OR REPLACE TEMP VIEW written_span AS {spans}")
     usable: set[int] = set()
@@ -46,14 +47,14 @@ def store_positions(
     session: Session,
     changes: Sequence[Change],
     with_spans: set[int],
-    kind: str,
+    kind: Kind,
     errors: list[BinstoreError],
 ) -> None:
     """Give the truths that have positions their alignments, all their genomes, and their labels."""
     for change in changes:
         if aligned := _SPANS if change.binning_id in with_spans else change.source.aligned:
             with gathering(errors):
-                if kind != "genome":
+                if kind is not GENOME:
                     raise change.source.error("this is a truth of genomes", "Use --kind genome.")
                 _store(session, change, aligned)
 

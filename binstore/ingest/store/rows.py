@@ -14,7 +14,7 @@ from binstore.ingest.read.prefixes import SEPARATORS
 from binstore.ingest.read.spool import DETAILS, Spool
 from binstore.ingest.store.positions import stage_spans, store_positions
 from binstore.log import note
-from binstore.metrics.kinds import KINDS
+from binstore.metrics.kinds import Kind
 from binstore.store import Record, Session
 from binstore.store.removal import forget_scores
 from binstore.taxonomy.lineage import UNCLASSIFIED
@@ -25,7 +25,7 @@ PENDING = "binning_id INTEGER, sample_id INTEGER, prefix VARCHAR, unbinned VARCH
 
 
 def store_rows(
-    session: Session, spool: Spool, changes: Sequence[Change], kind: str, errors: Errors
+    session: Session, spool: Spool, changes: Sequence[Change], kind: Kind, errors: Errors
 ) -> list[int]:
     """Store the rows, and add their faults to the errors.
 
@@ -50,7 +50,7 @@ def store_rows(
         errors += checks.conflicting_lengths(session, spool)
     ids = {"first": min(binnings), "last": max(binnings)}
     if session.script(__package__, "memberships.sql", **ids).fetchall():
-        session.script(__package__, "repeats.sql", count_copies=KINDS[kind].counts_copies)
+        session.script(__package__, "repeats.sql", count_copies=kind.counts_copies)
         errors += checks.repeated_contigs(session, binnings, kind)
     errors += checks.empty_references(session, changes, kind)
     session.run("DROP TABLE staged; DROP TABLE new_row")  # Scoring needs the memory.
@@ -64,7 +64,7 @@ def store_rows(
 
 
 def _prepare(
-    session: Session, spool: Spool, changes: Sequence[Change], kind: str, errors: Errors
+    session: Session, spool: Spool, changes: Sequence[Change], kind: Kind, errors: Errors
 ) -> None:
     """Settle how each binning's names and labels are read, and add it to the table ``pending``."""
     placed = {change.new: change for change in changes if change.new}
@@ -101,8 +101,8 @@ def _prepare(
     session.insert("pending", [*records.values()])
 
 
-def _unbinned(new: PendingBinning, kind: str) -> list[str]:
-    no_taxon = UNCLASSIFIED if KINDS[kind].bins_are_taxa and new.source.role == "run" else ()
+def _unbinned(new: PendingBinning, kind: Kind) -> list[str]:
+    no_taxon = UNCLASSIFIED if kind.bins_are_taxa and new.source.role == "run" else ()
     asked = *new.options.unbinned, *new.options.unknown
     return [*new.layout.format.unbinned, *new.layout.unbinned, *asked, *no_taxon]
 

@@ -1,6 +1,6 @@
 -- Split the bins of the run $binning by the text before $separator in their contigs' names.
 -- A part is named by that text and then its bin. The separator goes between them only if two
--- parts would else have one name, as bin 11 of S1 and bin 1 of S11.
+-- parts would else have one name, as bin 11 of S1 and bin 1 of S11. Creates prefixed and part.
 
 CREATE OR REPLACE TEMP TABLE prefixed AS
 SELECT

@@ -1,4 +1,5 @@
 -- Add the new samples, contigs and binnings, and fill the gaps in those that both sides have.
+-- Reads the tables of match.sql. Creates sample_info and bettered.
 
 INSERT INTO _store.sample BY NAME
 SELECT theirs.* REPLACE (new_id AS sample_id)

@@ -1,4 +1,5 @@
 -- One sentence for each thing that the databases hold under one name, but not alike.
+-- Reads the tables of match.sql. Creates the macro disagree.
 
 CREATE OR REPLACE TEMP MACRO disagree(a, b) AS
 list_bool_or([a[name] != b[name] FOR name IN map_keys(a)]);

@@ -1,4 +1,5 @@
 -- What both databases describe, but not alike. It is no conflict: the bins are the same.
+-- Reads binning_map, and uses the macro disagree of conflicts.sql.
 
 SELECT format('run ''{}'' of {}', ours.run, place) AS what
 FROM binning_map
