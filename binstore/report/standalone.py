@@ -39,6 +39,7 @@ class _Picks(NamedTuple):
     sample: str | None
     bin: str | None
     parameter: str | None
+    level: str | None = None
 
 
 def catalogue() -> list[list[str]]:
@@ -118,6 +119,11 @@ def _whole_specification(store: Store, name: str, selection: Selection, picks: _
     for column, value in picks._asdict().items():
         if value is not None and column not in ("entry", *CHARTS[name].picks):
             raise BinstoreError(f"{name} does not show one {column}", f"Leave out the {column}.")
+    if "level" in CHARTS[name].picks:  # The rank is then that of the MAGs' taxa.
+        picks, selection = (
+            picks._replace(level=selection.taxon_rank),
+            selection._replace(taxon_rank=None),
+        )
     with store.read() as session:
         view, figure = _find(report_views(session, selection), name)
         session.require(dataset=view.dataset, sample=picks.sample)
@@ -226,7 +232,7 @@ def _picked(
 
 
 def _option(column: str) -> str:
-    return "run" if column == "entry" else column
+    return {"entry": "run", "level": "rank"}.get(column, column)
 
 
 def _nothing_to_draw(name: str) -> BinstoreError:

@@ -3,6 +3,10 @@
 const FIRST_ROWS = 10;
 const MORE_ROWS = 200;
 
+const overflowWatcher = new ResizeObserver((changes) => {
+  for (const { target } of changes) target.parentElement?.classList.toggle("scrolls", target.scrollWidth > target.clientWidth + 1);
+});
+
 const isNumeric = (rows, name) => rows.some((row) => typeof row[name] === "number");
 
 /** Sort by a column's name, after a minus sign to descend. Gaps go last either way. */
@@ -112,6 +116,7 @@ function buildTable(figure, { columns, rows }, nFirst = FIRST_ROWS) {
     element("div", { className: "scroll", tabIndex: 0 }, table),
     element("p", { className: "note" }, element("span", { className: "count", role: "status" }), " ", more),
   );
+  overflowWatcher.observe(table.parentElement);
   figure.table = { columns: shown, rows };
   const nRuns = state.view.entries.length;
   // A row for each run is worth showing whole, and so is a table that is only a little longer.

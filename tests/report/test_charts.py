@@ -1,5 +1,6 @@
 """Charts on their own: as Altair objects, and as files."""
 
+import inspect
 import json
 import random
 from itertools import combinations
@@ -12,7 +13,7 @@ from binstore import BinstoreError
 from binstore.report import labels
 from binstore.report.contents import LISTINGS, OVERALL_SECTIONS, SECTIONS
 from binstore.report.drawings import draw, specification
-from binstore.report.standalone import CHARTS
+from binstore.report.standalone import CHARTS, catalogue
 from tests.support import pages
 from tests.support.basics import records
 
@@ -59,6 +60,13 @@ def test_a_chart_of_one_run_or_rank_shows_the_chosen_one(awkward):
     assert sum(cell["shared_bp"] for cell in cells) == 15_500
     for rank, taxon in [(None, "Escherichia coli"), ("genus", "Escherichia")]:
         assert awkward.chart("taxa-map", rank=rank).datasets["rows"][0]["taxon"] == taxon
+
+
+def test_whatever_a_chart_shows_one_of_can_be_chosen(demo):
+    picks = {pick for _, _, listed, _ in catalogue() for pick in listed.split(", ") if pick}
+    assert picks <= inspect.signature(demo.chart).parameters.keys()
+    taxa = demo.chart("mag-taxa", dataset="demo-mags", rank="genus").datasets["rows"]
+    assert {row["level"] for row in taxa} == {"genus"}
 
 
 def test_charts_are_written_as_svg_png_and_pdf_and_replace_only_charts(

@@ -21,7 +21,7 @@ from binstore.store import Store
 )
 @named("dataset", "The dataset, if the chart suits several.")
 @named("scoring", "The scoring to show.", default="default", show_default=True)
-@click.option("--rank", metavar="RANK", help="For taxon datasets.  [default: species]")
+@click.option("--rank", metavar="RANK", help="The taxonomic rank.  [default: species]")
 @click.option("--rank-by", metavar="METRIC", help="The metric that orders the runs.")
 @named("run", "The run to show, or in a chart of all runs, to highlight.")
 @named("sample", "The sample, in a chart of one.")
