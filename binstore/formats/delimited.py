@@ -22,6 +22,9 @@ ROUNDED = "|".join(
 Others with an exponent, such as R's 1.5e+07, are exact. Both Python and DuckDB apply this.
 """
 
+POINTED = r"[1-9]\d{0,2}(\.\d{3})+"
+"""Lengths such as 500.000, in which the point may mark thousands or a fraction."""
+
 _SEPARATORS = "\t,;| "
 _STRAY_SPACES = re.compile(r"(?<! ) ++(?=[\t\n])|(?<![^\t\n]) +")
 _NOT_NAME = re.compile(r"[^a-z0-9%]")
@@ -55,7 +58,7 @@ def is_length(cell: str) -> bool:
     >>> is_length("1.5e+07"), is_length("4000.0"), is_length("1.23457e+06"), is_length("0.5")
     (True, True, False, False)
     """
-    is_exact = is_number(cell) and not re.fullmatch(ROUNDED, cell)
+    is_exact = is_number(cell) and not re.fullmatch(f"{ROUNDED}|{POINTED}", cell)
     return is_exact and float(cell).is_integer() and 0 <= float(cell) <= 10**15
 
 

@@ -1,6 +1,7 @@
 -- List the runs of $dataset that went to its default sample, which has no truth, although their
 -- contigs start with the names of samples that it has now. Return each with its separator.
--- Where assemblies have names, a run waits for all its samples, since only they tell which is its.
+-- Where assemblies have names, a run waits for all its samples, since only they tell the assembly.
+-- A run with reports or refined runs stays whole, because those are about its whole bins.
 
 WITH binning AS MATERIALIZED (FROM _store.named_binning WHERE dataset = $dataset),
 
@@ -10,7 +11,7 @@ candidate AS (
     SELECT binning_id FROM binning
     WHERE sample = dataset AND parent IS NULL AND coalesce(options, '') NOT LIKE '%"split"%'
         AND NOT EXISTS (FROM binning WHERE sample = dataset AND role != 'run')
-        AND run NOT IN (SELECT run FROM other)
+        AND run NOT IN (SELECT run FROM other UNION SELECT parent FROM binning WHERE parent IS NOT NULL)
         AND binning_id NOT IN (SELECT binning_id FROM _store.bin_report)
 ),
 

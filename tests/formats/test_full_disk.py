@@ -27,9 +27,9 @@ def refusal(action, n_bytes=100_000):
     return str(caught.value)
 
 
-def test_the_scratch_folder_is_named_with_its_variable(db, write):
+def test_the_scratch_folder_is_named_with_its_variable(small, write):
     truth = write("t.tsv", table("contig genome length", [(n, "g", 9) for n in range(30_000)]))
-    message = refusal(lambda: db.ingest("d", truth=truth))
+    message = refusal(lambda: small.ingest("e", truth=truth))
     assert f"temporary files in {tempfile.gettempdir()} " in message and "TMPDIR" in message
 
 

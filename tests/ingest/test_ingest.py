@@ -224,6 +224,7 @@ def test_a_changed_or_late_truth_gives_what_a_fresh_ingest_gives(small, write):
         ),
         ("runs", "@SampleID:d\nc1\tx\n", "bad.tsv:2: this CAMI section does not name its columns"),
         ("runs", "@@SEQUENCEID\tTAXID\nc1\t2\n", "bad.tsv:1: the @@ line has no BINID column"),
+        ("truth", TRUTH + "c7\tC\t1.000\n", "bad.tsv:8: the point in the length '1.000' may mark"),
         ("truth", TRUTH + "c7\tC\t1.5\n", "bad.tsv:8: the length '1.5' is not a whole number"),
         ("truth", TRUTH + "c1\tC\t9\n", "contig 'c1' is 4,000 bp here, but 9 bp"),
         ("truth", TRUTH + "c7\tC\t\n", "bad.tsv:8: no file gives the length of 1 contig: 'c7'"),

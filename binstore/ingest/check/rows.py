@@ -49,6 +49,8 @@ def _fix_for(fault: str) -> str:
             "Give a contig that is in several bins one row for each. "
             "If the other fields are no bins, say with --columns which ones count."
         )
+    if "may mark thousands" in fault:
+        return "Write the lengths with digits only. In a spreadsheet, format the column as General."
     if "too few" in fault:
         return "Correct the row. Every row needs the fields and the separator of the first."
     return "Correct the row. If the column holds something else, say so with --columns."

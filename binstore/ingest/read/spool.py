@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from binstore.formats.chunks import Chunk
-from binstore.formats.delimited import ROUNDED
+from binstore.formats.delimited import POINTED, ROUNDED
 from binstore.store import Record, Session
 from binstore.store.session import literal
 
@@ -221,7 +221,9 @@ def _parse_details(fields: Collection[str]) -> tuple[str, str, str]:
         numbers = f"{number} AS bp, {is_unknown} AS is_unknown"
         values["length"] = "if(is_unknown, NULL, try_cast(bp AS BIGINT))"
         faults.append(
-            f"""WHEN NOT is_unknown
+            f"""WHEN contains({text}, '.') AND regexp_full_match({text}, '{POINTED}')
+            THEN 'the point in the length ''' || {text} || ''' may mark thousands'
+            WHEN NOT is_unknown
                 AND NOT coalesce(bp BETWEEN 0 AND {MAX_LENGTH} AND bp = floor(bp), false)
             THEN 'the length ''' || {text} || ''' is not a whole number from 0 to 1e15'"""
         )
