@@ -163,6 +163,16 @@ def test_a_joint_run_may_have_a_truth_for_only_some_samples(db, write, caplog):
     assert caplog.text.count("sample 'S1' (and 1 more) has no truth") == 2
 
 
+def test_a_joint_run_stays_whole_while_two_assemblies_fit(db, write):
+    db.ingest("d", write("vamb.tsv", pooled("contig bin", BINNED, samples=("S1", "S2"))))
+    for place in ("S1/k51", "S1/k83", "S2/k51", "S2/k83"):
+        write(f"{place}.tsv", TRUTH)
+    db.ingest("d", truth="{sample}/{assembly}.tsv")
+    assert rows(db, PLACES) == [("d", None, "vamb")]
+    db.ingest("d", "vamb.tsv", assembly="k83")
+    assert rows(db, PLACES) == [("S1", "k83", "vamb"), ("S2", "k83", "vamb")]
+
+
 def test_a_run_without_a_truth_moves_to_the_assembly_that_is_named_later(db, write, caplog):
     db.ingest("d", write("a.tsv", RUN), sample="S1", tool="Vamb")
     db.ingest("d", truth=write("truth.tsv", TRUTH), sample="S1", assembly="k83")
