@@ -12,7 +12,8 @@ WITH bins AS (
 
 SELECT
     entry, sample, bin, variable, bar_low, bar_high, n_before, n_after, cut_low, cut_high,
-    if(bool_or(n_bins > n_shown) OVER (), format('Offers the {} bins of a run from which most was removed.', n_shown), NULL) AS note
+    format('The value is {}.', array_to_string(list_sort(list(DISTINCT variable) OVER ()), ' or '))
+        || if(bool_or(n_bins > n_shown) OVER (), format(' Offers the {} bins of a run from which most was removed.', n_shown), '') AS note
 FROM mad_histograms
 JOIN bins USING (sample, entry, bin)
 WHERE dataset = $dataset AND place <= n_shown
