@@ -59,9 +59,9 @@ def bare_header(
 
 def _with_binners(rows: Sequence[list[str]]) -> tuple[str, ...] | None:
     """Read contigs and bins whose third column names binners, as in MAGScoT's input."""
-    if not all(len(row) == 3 and _BINNER.match(row[2]) for row in rows):
+    if not all(len(row) > 2 and not any(row[3:]) and _BINNER.match(row[2]) for row in rows):
         return None
-    found = orient([(one, other) for one, other, run in rows if run == rows[0][2]], ())
+    found = orient([(row[0], row[1]) for row in rows if row[2] == rows[0][2]], ())
     if not found:
         return None
     return ("bin", "contig", "run") if found.is_swapped else ("contig", "bin", "run")
