@@ -7,9 +7,11 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from binstore.errors import BinstoreError, InputError, raise_all, require_known
+from binstore.formats.folder import has_sequence_suffix
 from binstore.ingest.attachments import Scope
 from binstore.ingest.descriptions import describe
 from binstore.ingest.discover.finder import Finder
+from binstore.ingest.discover.patterns import expand
 from binstore.ingest.joint import settle_samples
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.references.genomes import (
@@ -80,8 +82,10 @@ def truth(
     scope = Scope(dataset, [sample] if sample else [], assembly)
     hits, contigs, references = (fspath(x) if x else None for x in (hits, contigs, references))
     present, stored = _look_up(store, dataset)
-    is_of_genomes = not hits or (references and Path(references).is_dir())
-    chosen = kind or present or ("genome" if is_of_genomes else "plasmid")
+    if hits and has_sequence_suffix(Path(hits)):
+        fix = "Give the assembly as --contigs, and the genomes as --references."
+        raise InputError(hits, None, "these are sequences, not hits", fix)
+    chosen = kind or present or (_kind_of(references, scope) if hits else "genome")
     require_known("kind of truth", chosen, ["genome", "plasmid"])
     _check_options(chosen, rule, run)
     if chosen == "genome":
@@ -101,6 +105,17 @@ def _look_up(store: Store, dataset: str) -> tuple[str | None, list[StoredBinning
     with store.read() as session:
         kind = session.value("SELECT kind FROM _store.dataset WHERE dataset = $name", name=dataset)
         return kind, stored_binnings(session, dataset)
+
+
+def _kind_of(references: str | None, scope: Scope) -> str:
+    """Genomes come in a folder, and an isolate's chromosome and plasmids in one file or none."""
+    found = expand(references, scope.samples) if references else []
+    if any(path.is_dir() or "genome" in values for path, values in found):
+        return "genome"
+    if len({values.get("sample") for _, values in found}) < len(found):
+        cause = "the references may be genomes, or the chromosome and plasmids of one"
+        raise BinstoreError(cause, "Add --kind genome or --kind plasmid.")
+    return "plasmid"
 
 
 def _check_options(kind: str, rule: Rule, run: str | None) -> None:

@@ -2,11 +2,14 @@
 
 import json
 import os
+from pathlib import Path
 
+import duckdb
 import pytest
 
 import binstore
 from binstore.errors import BinstoreError
+from binstore.formats.text import sha256
 from tests.support.basics import members, rows, snapshot, table
 from tests.support.references import needs_minimap2, paf, write_genomes, write_sequences
 
@@ -175,6 +178,7 @@ def test_a_changed_lineage_scores_again(db, hits, write):
         ("refs/B.fa", ">B.1\nAC\n", r"hits\.paf:7: 'B\.1' has 10,000 bp here, but 2 in the ref"),
         ("refs/B.fa", "", r"B\.fa: the genome has no bases"),
         ("hits.paf", "", "holds no hit"),
+        ("hits.paf", "B.1\t10000\t0\t9\t+\tb1\t7000\t0\t9\t9\t9\t60\n", "'B.1' is a reference"),
         ("hits.paf", paf(SIZES, HITS) + "\na1\t4000\t0\n", r"hits\.paf:12: 'a1 4000 0' is neither"),
     ],
 )
@@ -185,9 +189,32 @@ def test_references_that_do_not_fit_are_refused(db, hits, write, name, text, mes
     assert not db.path.exists()
 
 
+def test_the_references_tell_the_kind_or_it_is_asked_for(db, hits):
+    with pytest.raises(BinstoreError, match="may be genomes, or the chromosome and plasmids"):
+        db.truth("d", hits, references="refs/*.fa")
+    assert db.truth("d", hits, references="r{sample}/", sample="efs").kind == "genome"
+
+
+def test_two_files_of_hits_need_two_assemblies(db, hits, write):
+    write("other.paf", paf(SIZES, HITS))
+    with pytest.raises(BinstoreError, match="are both the truth") as raised:
+        db.truth("d", "*.paf", references="refs")
+    assert "{assembly}" in str(raised.value)
+    assert db.truth("d", "{assembly}.paf", references="refs").truths == 2
+
+
+def test_a_folder_of_one_file_is_one_genome_with_a_note(db, write, caplog):
+    write_genomes(write, {"A": SIZES["A"]})
+    db.truth("d", write("hits.paf", paf(SIZES, HITS[:1])), references="refs")
+    assert "A.fa: its 2 records count as one genome" in caplog.text
+
+
 def test_what_is_no_single_genome_is_refused(db, hits, write):
-    with pytest.raises(BinstoreError, match="this one file would be one genome"):
-        db.truth("d", hits, kind="genome", references="refs/A.fa")
+    for references in ("refs/A.fa", "refs/{sample}.fa"):
+        with pytest.raises(BinstoreError, match="this one file would be one genome"):
+            db.truth("d", hits, kind="genome", references=references, sample="A")
+    with pytest.raises(BinstoreError, match="these are sequences, not hits"):
+        db.truth("d", write("contigs.fa", ">c\nACGT\n"), references="refs")
     with pytest.raises(BinstoreError, match="the assembly is also among the references"):
         db.truth("d", references="refs", contigs=write("refs/contigs.fa", ">c\nACGT\n"))
 
@@ -239,6 +266,25 @@ def test_coordinates_count_in_any_truth_table(db, write, caplog):
         ("table", 0.8, 0.7, 1, "assembly"),
     ]
     assert "bare/truth.tsv: no column `sequence`" in caplog.text
+
+
+def test_a_truth_of_format_1_gains_its_positions_only_when_reread(db, write, caplog):
+    spans = [("c1", "A", 1000, "chr", 1, 1000), ("c2", "A", 1000, "chr", 501, 1500)]
+    truth = write("truth.tsv", table("contig genome length sequence start end", spans))
+    labels = write("labels.tsv", table("contig genome length", [span[:3] for span in spans]))
+    db.ingest("d", {"one": {"c1": "x"}}, truth=labels)
+    with duckdb.connect(db.path) as stored:  # As format 1 left it: read, but without coordinates.
+        stored.execute(
+            """UPDATE _store.binning SET source_sha256 = ?, options = NULL, fingerprint = 'old'
+            WHERE role = 'truth'""",
+            [sha256(Path(truth))],
+        )
+    for _ in range(2):
+        assert db.ingest("d", truth=truth).truths == 0
+    assert "--reread would use them" in caplog.text
+    assert rows(db, "SELECT reference_completeness FROM bins") == [(None,)]
+    assert db.ingest("d", truth=truth, reread=True).truths == 1
+    assert rows(db, "SELECT reference_completeness FROM bins") == [(2 / 3,)]
 
 
 REFERENCE = {

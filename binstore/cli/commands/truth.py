@@ -82,4 +82,6 @@ def command(store: Store, **options: Any) -> None:
     done = truth(store, **options)
     counts = {"truth": done.truths, "run": done.added + done.replaced}
     loaded = [f"{counted(n, what)} loaded" for what, n in counts.items() if n]
+    if options["genome_info"]:
+        loaded.append("genomes described")
     say(f"{done.dataset} ({done.kind}): {', '.join(loaded) or 'nothing changed'}")

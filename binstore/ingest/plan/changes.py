@@ -125,7 +125,11 @@ def _without_clashes(changes: Sequence[Change], errors: Errors) -> Iterator[Chan
         other, source = first.setdefault(_key(change), change), change.source
         if change.new and other is not change:
             cause = f"this and {other.source.origin} are both {change.what}"
-            fix = "Tell them apart with LABEL=PATH, or with {run} and {sample} in the pattern."
+            fix = (
+                "Tell them apart with LABEL=PATH, or with {run} and {sample} in the pattern."
+                if change.role == "run"
+                else "Tell them apart with {sample} or {assembly} in the pattern."
+            )
             errors.append(source.error(cause, fix))
         elif change.new and re.search(r"[\x00-\x1f]", "".join(filter(None, _key(change)))):
             errors.append(source.error(f"{change.what} has a tab or line break", "Rename it."))

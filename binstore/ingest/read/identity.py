@@ -30,6 +30,7 @@ class Identity(NamedTuple):
     """Bare columns and prefixes are told by the known contigs, so a first truth renews the runs."""
     stored: Sequence[StoredBinning]
     """Its binnings, if all of them are stored as they would be read now."""
+    is_reread: bool = False
 
 
 def identify(
@@ -60,7 +61,8 @@ def identify(
             (binning.options, binning.had_reference, binning.n_siblings) == reading
             for binning in same
         )
-        return Identity(content, fingerprint, own, kept, has_reference, same if is_stored else ())
+        unchanged = same if is_stored else ()
+        return Identity(content, fingerprint, own, kept, has_reference, unchanged, reread)
 
     stored_sample = stored[0].sample if stored else ""
     identities = {source: identity(source) for source in sources}

@@ -12,7 +12,7 @@ from binstore.formats.text import sha256
 from binstore.ingest.attachments import Scope
 from binstore.ingest.discover.patterns import expand
 from binstore.ingest.references import minimap2
-from binstore.ingest.references.hits import no_hit, stage_hits
+from binstore.ingest.references.hits import SWAP_THEM, no_hit, stage_hits
 from binstore.ingest.references.library import Genomes, Library
 from binstore.ingest.references.rule import Rule
 from binstore.ingest.sources import Aligned, Source, StoredBinning
@@ -132,7 +132,8 @@ def genome_sources(
 def _check_targets(session: Session, path: Path) -> None:
     """Refuse hits that were made against other references than those given."""
     for hit in session.records(
-        """FROM hit LEFT JOIN known_sequence USING (sequence)
+        """SELECT *, contig IN (SELECT sequence FROM known_sequence) AS is_query_known
+        FROM hit LEFT JOIN known_sequence USING (sequence)
         WHERE (0 <= start AND start < stop AND stop <= length
             AND coalesce(sequence_bp = length, true)) IS NOT TRUE
         ORDER BY line LIMIT 1"""
@@ -144,6 +145,8 @@ def _check_targets(session: Session, path: Path) -> None:
 def _mismatch(hit: Mapping[str, object], known: list[str]) -> tuple[str, str]:
     name, length = hit["sequence"], hit["length"]
     fix = "Give as --references the genomes that the contigs were aligned to."
+    if length is None and hit["is_query_known"]:
+        return f"the query {hit['contig']!r} is a reference, and its target is none", SWAP_THEM
     if length is None:
         return f"no reference genome has the sequence {name!r}, only such as {examples(known)}", fix
     if hit["start"] is None or hit["stop"] is None:

@@ -8,6 +8,7 @@ from binstore.formats.hits import FIELDS, HitLayout, hit_blocks, hit_layout, not
 from binstore.log import note, progress
 from binstore.store import Session
 
+SWAP_THEM = "Align with the contigs as the query: minimap2 -c -P REFERENCES CONTIGS."
 _MINIMAP2_SECONDARY_HITS = 5
 
 
@@ -61,8 +62,7 @@ def _check_direction(session: Session, path: Path) -> None:
             2 * count(DISTINCT contig) FILTER (is_whole_query), count(DISTINCT contig))"""
     ):
         cause = f"the targets, such as {examples(targets)}, look like the contigs"
-        fix = "Align with the contigs as the query: minimap2 -c -P REFERENCES CONTIGS."
-        raise InputError(path, line, cause, fix)
+        raise InputError(path, line, cause, SWAP_THEM)
 
 
 def _note_capped_hits(session: Session, path: Path) -> None:

@@ -9,7 +9,7 @@ from binstore.errors import InputError
 from binstore.formats.folder import bin_name, has_sequence_suffix
 from binstore.formats.sequences import read_sequences
 from binstore.ingest.discover.patterns import expand, fill
-from binstore.log import progress
+from binstore.log import note, progress
 
 
 class Genome(NamedTuple):
@@ -31,7 +31,7 @@ class Library:
 
     def __init__(self, pattern: str) -> None:
         self._pattern = pattern
-        self._find = cache(_find)
+        self._find = cache(self._find_separate)
         self._read = cache(_read)
 
     def genomes(self, sample: str | None) -> Genomes:
@@ -41,20 +41,27 @@ class Library:
             raise InputError(self._pattern, None, cause, fix)
         return self._find(fill(self._pattern, {"sample": sample or ""}))
 
+    def _find_separate(self, text: str) -> Genomes:
+        """A lone file of several records is more often all genomes joined than one genome."""
+        first, *others = genomes = _find(text)
+        if not others and (n := len(self._read(first))) > 1:
+            if first.path == Path(text).expanduser():
+                cause = "this one file would be one genome, with all its records"
+                fix = "Put each genome in a file of its own, and give the folder."
+                raise InputError(first.path, None, cause, fix)
+            note(f"{first.path}: its {n:,} records count as one genome, the only one")
+        return genomes
+
     def sequences(self, genomes: Genomes) -> list[ReferenceSequence]:
         """List the records of all genomes. A hit names only the record, so no name may recur."""
-        first = genomes[0]
-        if first.path == Path(self._pattern).expanduser() and len(self._read(first)) > 1:
-            cause = "this one file would be one genome, with all its records"
-            fix = "Put each genome in a file of its own, and give the folder."
-            raise InputError(first.path, None, cause, fix)
         seen: dict[str, str] = {}
         for genome in genomes:
             for line, (_, name, _) in self._read(genome):
                 if name in seen:
                     cause = f"the sequence {name!r} is also at {seen[name]}"
                     fix = (
-                        "Give each sequence its own name, such as by putting its genome's in front."
+                        "If one file joins the others, move it away. Otherwise give each sequence "
+                        "its own name, such as by putting its genome's in front."
                     )
                     raise InputError(genome.path, line, cause, fix)
                 seen[name] = f"{genome.path}:{line}"
@@ -71,10 +78,17 @@ def _find(text: str) -> Genomes:
                 genome = Genome(values.get("genome") or bin_name(path.name), path)
                 if (other := found.setdefault(genome.name, genome)) != genome:
                     cause = f"this file and {other.path} are both genome {genome.name!r}"
-                    fix = "Keep one, or name them with a pattern such as 'refs/{genome}/*.fna'."
+                    fix = (
+                        "Keep one, or make the pattern fit only one."
+                        if "genome" in values
+                        else "Keep one, or name them with a pattern such as 'refs/{genome}/*.fna'."
+                    )
                     raise InputError(path, None, cause, fix)
     if not found:
-        fix = "Give a FASTA file per genome, with a name such as E_coli.fna or S_aureus.fa.gz."
+        fix = (
+            "Give a FASTA file per genome, with a name such as E_coli.fna or S_aureus.fa.gz. "
+            "For files in subfolders, give a pattern: 'refs/{genome}/*.fna' or 'refs/{sample}/'."
+        )
         raise InputError(text, None, "there is no FASTA file here", fix)
     return tuple(sorted(found.values()))
 

@@ -31,16 +31,29 @@ def stage_spans(session: Session, spool: Spool, changes: Sequence[Change], kind:
     usable: set[int] = set()
     found = session.script(__package__, "spans.sql", no_bin=NO_BIN).fetchall()
     for binning_id, are_whole, are_placed in found:
-        if change := truths.get(binning_id):
-            if not are_whole:
-                note(f"{change.source.origin}: some rows lack a start or an end, so none is used")
-            elif not are_placed:
+        if not (change := truths.get(binning_id)):
+            continue
+        path = change.source.origin
+        if not are_whole:
+            note(f"{path}: some rows lack a start or an end, so none is used")
+        elif _stays_without_positions(change):
+            note(f"{path}: it stays as it was stored, without coordinates; --reread would use them")
+        else:
+            usable.add(binning_id)
+            if not are_placed:
                 note(
-                    f"{change.source.origin}: no column `sequence` says what the coordinates are "
-                    "on, so contigs that overlap each count in full"
+                    f"{path}: no column `sequence` says what the coordinates are on, "
+                    "so contigs that overlap each count in full"
                 )
-            usable |= {binning_id} if are_whole else set()
     return usable
+
+
+def _stays_without_positions(change: Change) -> bool:
+    """Format 1 ignored coordinates, and the same file must not change the scores unasked."""
+    old, new = change.old, change.new
+    if not (old and new) or new.identity.is_reread:
+        return False
+    return old.options is None and old.source_sha256 == new.identity.sha256
 
 
 def store_positions(

@@ -13,7 +13,7 @@ _LOSSES = ("recovery_bp", "lost_mixed_bp", "lost_split_bp", "lost_unbinned_bp")
 
 def _along(name: str, title: str, caption: str, chart: Drawing, needs: str = "") -> Figure:
     applies = holds(needs, is_scored) if needs else is_scored
-    caveats = (finished_only, few_bold)
+    caveats = (finished_only, assembled_only, few_bold)
     return Figure(name, title, caption, Query(name), chart, _GENOME, applies, caveats=caveats)
 
 
@@ -58,6 +58,7 @@ GENOMES = [
         "comes closest.",
         Query("never-recovered"),
         kinds=_GENOME,
+        caveats=(assembled_only,),
         wide=True,
     ),
     Figure(
