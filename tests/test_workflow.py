@@ -14,7 +14,9 @@ from tests.support.references import needs_minimap2, write_sequences
 
 def run_workflow(**config):
     Path("config.json").write_text(json.dumps({"dataset": "my data", "shards": 2, **config}))
-    snakemake = [sys.executable, "-m", "snakemake", "--cores", "2", "--configfile", "config.json"]
+    # These jobs mostly start up, which takes one thread. So two of them run at a time.
+    threads = ["--cores", "2", "--set-threads", "align=1", "shard=1"]
+    snakemake = [sys.executable, "-m", "snakemake", *threads, "--configfile", "config.json"]
     search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(
         [*snakemake, "--snakefile", ROOT / "workflow/Snakefile"],

@@ -91,9 +91,10 @@ def _named_columns(cells: Sequence[str]) -> dict[str, int] | None:
 
 def not_a_hit(path: Path, line: int, text: str) -> InputError:
     shown = text.replace("\t", " ")[:80]
-    return InputError(
-        path,
-        line,
-        f"{shown!r} is neither a whole line of PAF nor one of BLAST's 12 columns",
-        "Use blastn -outfmt 6 or minimap2 -c -P. For other BLAST columns, use -outfmt 7.",
-    )
+    fixes = {
+        ">": "To have an assembly aligned to genomes, give it as --contigs.",
+        "{": "Give a BinBencher reference to `binstore ingest --truth`.",
+    }
+    usual = "Use blastn -outfmt 6 or minimap2 -c -P. For other BLAST columns, use -outfmt 7."
+    cause = f"{shown!r} is neither a whole line of PAF nor one of BLAST's 12 columns"
+    return InputError(path, line, cause, fixes.get(text[:1], usual))

@@ -7,13 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from binstore.errors import BinstoreError, InputError, raise_all, require_known
-from binstore.formats.folder import has_sequence_suffix
 from binstore.ingest.attachments import Scope
 from binstore.ingest.descriptions import describe
 from binstore.ingest.discover.finder import Finder
 from binstore.ingest.discover.patterns import expand
 from binstore.ingest.joint import settle_samples
 from binstore.ingest.load import Ingested, load
+from binstore.ingest.references.agreement import check_same_genomes
 from binstore.ingest.references.genomes import (
     aligned,
     find_assemblies,
@@ -82,9 +82,6 @@ def truth(
     scope = Scope(dataset, [sample] if sample else [], assembly)
     hits, contigs, references = (fspath(x) if x else None for x in (hits, contigs, references))
     present, stored = _look_up(store, dataset)
-    if hits and has_sequence_suffix(Path(hits)):
-        fix = "Give the assembly as --contigs, and the genomes as --references."
-        raise InputError(hits, None, "these are sequences, not hits", fix)
     chosen = kind or present or (_kind_of(references, scope) if hits else "genome")
     require_known("kind of truth", chosen, ["genome", "plasmid"])
     _check_options(chosen, rule, run)
@@ -154,6 +151,7 @@ def _of_genomes(
         with store.write(create=True) as session:
             truths = genome_sources(session, scope.dataset, assemblies, library, rule)
             done = load(session, scope.dataset, "genome", [*finder.sources, *truths])
+            check_same_genomes(session, scope.dataset, done.plan)
             return _finish(session, done, genome_info)
 
 

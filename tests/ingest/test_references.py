@@ -203,6 +203,18 @@ def test_two_files_of_hits_need_two_assemblies(db, hits, write):
     assert db.truth("d", "{assembly}.paf", references="refs").truths == 2
 
 
+def test_the_assemblies_of_a_sample_need_the_same_genomes(db, hits, write, caplog):
+    db.truth("d", hits, references="refs", assembly="k21")
+    db.truth("d", hits, references="refs", assembly="k55")
+    write_genomes(write, {"D": [100]})
+    with pytest.raises(BinstoreError, match=r"differ in their reference genomes \('D'\)"):
+        db.truth("d", hits, references="refs", assembly="k99")
+    for assembly in ("k21", "k55", "k99"):
+        db.truth("d", hits, references="refs", assembly=assembly)
+    assert caplog.text.count("differ in their reference genomes") == 1
+    assert rows(db, "SELECT n_genomes FROM samples") == [(5,)] * 3
+
+
 def test_a_folder_of_one_file_is_one_genome_with_a_note(db, write, caplog):
     write_genomes(write, {"A": SIZES["A"]})
     db.truth("d", write("hits.paf", paf(SIZES, HITS[:1])), references="refs")
@@ -213,7 +225,7 @@ def test_what_is_no_single_genome_is_refused(db, hits, write):
     for references in ("refs/A.fa", "refs/{sample}.fa"):
         with pytest.raises(BinstoreError, match="this one file would be one genome"):
             db.truth("d", hits, kind="genome", references=references, sample="A")
-    with pytest.raises(BinstoreError, match="these are sequences, not hits"):
+    with pytest.raises(BinstoreError, match="give it as --contigs"):
         db.truth("d", write("contigs.fa", ">c\nACGT\n"), references="refs")
     with pytest.raises(BinstoreError, match="the assembly is also among the references"):
         db.truth("d", references="refs", contigs=write("refs/contigs.fa", ">c\nACGT\n"))
