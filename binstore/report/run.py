@@ -56,4 +56,5 @@ def report(
     heading = {"title": title, "description": description}
     html = layout.render("page.html", heading | {"page": page, "chart_library": library.result()})
     write_signed(path, html.encode())
+    layout.note_unused(path)
     return path

@@ -8,6 +8,7 @@ from typing import Any
 
 import jinja2
 
+from binstore.report.differences import differences_anew
 from binstore.report.drawings import METRIC
 from binstore.report.packing import lists_json
 from binstore.report.tables import Table, by_column
@@ -156,7 +157,17 @@ class LeaderboardMap:
         return Table(by_column(("entry", self.key, self.value), rows), self.sql(view))
 
 
-Source = Query | LeaderboardColumns | LeaderboardMap
+class DifferencesAnew:
+    """The tests between the runs of a leaderboard that is ranked anew."""
+
+    def sql(self, view: ReportView) -> str:
+        return _leaderboard_sql(view, "entry", []) + "\n-- binstore diff tests each two of these."
+
+    def fetch(self, session: Session, view: ReportView) -> Table:
+        return differences_anew(session, view)
+
+
+Source = Query | LeaderboardColumns | LeaderboardMap | DifferencesAnew
 
 
 def from_leaderboard(

@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,8 +13,9 @@ from markupsafe import Markup
 from binstore import __version__
 from binstore.display.values import gaps, span
 from binstore.display.verdicts import has_overlap, overlapping
-from binstore.errors import BinstoreError, InputError, counted
+from binstore.errors import BinstoreError, InputError, counted, examples
 from binstore.formats.cache import cached
+from binstore.log import note
 from binstore.report.packing import script_json
 from binstore.store import Record
 
@@ -55,6 +57,21 @@ def environment(loader: jinja2.BaseLoader, *, is_html: bool) -> jinja2.Environme
     )
 
 
+class _Overrides(jinja2.FileSystemLoader):
+    """The user's folder. It remembers which files were asked for."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, "utf-8-sig")
+        self.used: set[Path] = set()
+
+    def get_source(
+        self, environment: jinja2.Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        source, file, is_current = super().get_source(environment, template)
+        self.used.add(Path(file).absolute())
+        return source, file, is_current
+
+
 class Templates:
     """An override can still reach the original as ``binstore/NAME``."""
 
@@ -64,9 +81,10 @@ class Templates:
                 f"there is no folder {str(overrides)!r}", "Give one with templates."
             )
         ours = jinja2.FileSystemLoader(_FOLDER)
-        theirs = [jinja2.FileSystemLoader(overrides, "utf-8-sig")] if overrides else []
+        self._theirs = [_Overrides(overrides)] if overrides else []
+        originals = jinja2.PrefixLoader({"binstore": ours})
         self._overrides = overrides
-        self._loader = jinja2.ChoiceLoader([*theirs, ours, jinja2.PrefixLoader({"binstore": ours})])
+        self._loader = jinja2.ChoiceLoader([*self._theirs, ours, originals])
         self._jinja = environment(self._loader, is_html=True)
         self._jinja.filters["json"] = lambda value: Markup(script_json(value))
         self._jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
@@ -80,6 +98,22 @@ class Templates:
             if self._overrides:
                 _blame(self._overrides, error)
             raise
+
+    def note_unused(self, page: Path) -> None:
+        """Name the user's templates, styles and scripts that had no effect on the page."""
+        for theirs in self._theirs:
+            unused = [
+                file.name
+                for file in sorted(Path(theirs.searchpath[0]).iterdir())
+                if file.suffix in (".html", ".css", ".js")
+                and not (_FOLDER / file.name).exists()
+                and file.absolute() not in {*theirs.used, page.absolute()}
+            ]
+            if unused:
+                note(
+                    f"{self._overrides}: left unused, since no built-in template has such a name "
+                    f"and none includes it: {examples(unused)}. The built-in ones are in {_FOLDER}"
+                )
 
     def _verbatim(self, name: str) -> Markup:
         """Give a style sheet or script as it is, since it is no template."""

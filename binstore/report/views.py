@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from binstore.metrics.catalog import METRICS, Metric
-from binstore.metrics.kinds import KINDS, Kind, ranked_as
+from binstore.metrics.kinds import BY_ESTIMATES, KINDS, Kind, ranked_as
 from binstore.ranking.leaderboard import leaderboard, overall_leaderboard
 from binstore.ranking.selection import Selection, first_shown
 from binstore.report.run_styles import RunStyle, run_styles
@@ -47,6 +47,7 @@ class ReportView:
     is_overall: bool = False
     is_ranked_anew: bool = False
     """The stored leaderboard is by another metric, or has other runs or samples."""
+    selection: Selection = field(default_factory=Selection)
     omits_runs: bool = False
     samples: tuple[str, ...] = ()
     """If not empty, only these samples are shown."""
@@ -128,11 +129,12 @@ def _views(
     found: Record, ranks: Ranks, styles: dict[str, RunStyle], selection: Selection
 ) -> Iterator[ReportView]:
     unranked = [row["entry"] for row in found["entries"] if selection.has_run(row)]
+    stored_by = (KINDS[found["kind"]] if found["has_truth"] else BY_ESTIMATES).default_metric
     for rank, rows in (ranks or {None: []}).items():
         if not (entries := [row["entry"] for row in rows] or unranked):
             continue
         kind = ranked_as(found["kind"], rows[0]["metric"]) if rows else KINDS[found["kind"]]
-        is_by_other_metric = bool(rows) and rows[0]["metric"] != kind.default_metric
+        is_by_other_metric = bool(rows) and rows[0]["metric"] != stored_by
         yield ReportView(
             found["dataset"],
             kind,
@@ -150,6 +152,7 @@ def _views(
             taxon_rank=rank,
             is_default=not ranks or rank == first_shown([*ranks]),
             is_ranked_anew=bool(selection.samples or selection.runs) or is_by_other_metric,
+            selection=selection,
             omits_runs=min(len(entries), MAX_RUNS) < len(found["entries"]),
             samples=(*selection.samples,),
         )

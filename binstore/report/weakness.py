@@ -104,7 +104,7 @@ def _rival(view: ReportView, headline: str, share: float) -> list[str]:
         if not has_gaps(row) and (loss := _losses(view, row).get(headline))
     ]
     least, rival = min(rivals, default=(share, ""))
-    return [f"{rival} does better in this."] if share - least >= _NOTABLE else []
+    return [f"{rival} loses less in this way."] if share - least >= _NOTABLE else []
 
 
 def _worst_dataset(view: ReportView) -> list[str]:

@@ -31,6 +31,9 @@ function showLeaderboard(figure) {
     for (const line of all("tr", figure)) line.cells[cellIndex].hidden = !box.checked;
   }
   markSorted(figure, sort);
+  const box = figure.querySelector(".scroll");
+  overflowWatcher.unobserve(box); // Other columns may overflow a box of the same size.
+  overflowWatcher.observe(box);
   figure.querySelector(".filter").value = filter;
 
   // A touch screen shows no tooltips, so sorting spells out the definition.

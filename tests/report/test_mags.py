@@ -27,7 +27,7 @@ def test_a_run_with_bins_and_no_report_is_a_marked_gap(db, write):
     write("s1/a.gtdb", gtdbtk(x="Dorea a"))
     db.ingest("d", "{sample}/{run}.bins", quality=["{sample}/{run}.tsv", "{sample}/{run}.gtdb"])
     said, found = figures(db, "d")
-    totals, by_sample = found["mags"], found["mags-by-sample"]
+    totals, by_sample = found["estimated"], found["mags-by-sample"]
     assert [*zip(*totals.values(), strict=True)] == [("a", 1, 1, "1 gap"), ("b", 2, 2, None)]
     assert [*by_sample["gap"]] == [None, None, "no report", None]
     assert [*found["unique-mags"]["gap"]] == ["1 gap", None]
@@ -47,7 +47,7 @@ def test_taxa_are_shown_without_estimates(db, write):
 def test_the_demo_has_the_other_figures_and_their_totals_are_the_scores(demo):
     (_, real), (_, simulated) = figures(demo, "demo-mags"), figures(demo, "demo-gut")
     assert {f.name for f in FIGURES} - real.keys() - simulated.keys() == {"classified-taxa"}
-    assert [*zip(real["mags"]["entry"], real["mags"]["high"], strict=True)] == rows(
+    assert [*zip(real["estimated"]["entry"], real["estimated"]["high"], strict=True)] == rows(
         demo,
         """SELECT run, count_if(estimated_completeness > 0.9 AND estimated_contamination < 0.05)
         FROM mags WHERE dataset = 'demo-mags' GROUP BY run ORDER BY run""",

@@ -131,16 +131,23 @@ def test_taxa_fail_by_being_wrong_or_unassigned_and_false_ones_are_named(page, a
     assert "lead genome" not in view.words
 
 
-def test_a_genome_that_one_tool_found_comes_with_its_sample(db, write):
-    both, first = "c1\tx\nc2\tx\nc3\tx\nc4\ty\nc5\ty\n", "c1\tx\nc2\tx\nc3\tx\n"
-    for name, bins in {"s1/a": both, "s1/b": first, "s2/a": both, "s2/b": both}.items():
-        write(f"{name}.bins", "contig\tbin\n" + bins)
-        write(f"{name[:2]}/truth.tsv", TRUTH)
+def test_a_genome_that_one_tool_found_comes_with_its_sample_and_the_finds_of_others(db, write):
+    found_by = {"s1": "a", "s2": "a", "s3": "b", "s4": "ab"}
+    for sample, finders in found_by.items():
+        write(f"{sample}/truth.tsv", TRUTH)
+        for run in "ab":
+            bins = "c1\tx\nc2\tx\nc3\tx\n" if run in finders else ""
+            write(f"{sample}/{run}.bins", "contig\tbin\n" + bins)
     db.ingest("d", "{sample}/{run}.bins", truth="{sample}/truth.tsv")
     view = written(db).view("d")
     found = values(view.rows("one-tool-only"), "genome", "sample", "tool", "entry", "n_elsewhere")
-    assert found == [("B", "s1", None, "a", 1)]
-    assert values(view.rows("never-recovered"), "genome", "sample") == [("C", "s1"), ("C", "s2")]
+    assert found == [
+        ("A", "s1", None, "a", 2),
+        ("A", "s2", None, "a", 2),
+        ("A", "s3", None, "b", 3),
+    ]
+    never = values(view.rows("never-recovered"), "genome", "sample")
+    assert never == [(genome, sample) for genome in "BC" for sample in found_by]
     assert "as far as they were assembled" in view.verdict
 
 
@@ -251,6 +258,19 @@ def test_ranking_by_one_kinds_metric_leaves_the_other_kinds_ranked(awkward):
     assert "Dissimilarity" in page.view("plasmids").verdict
 
 
+@pytest.mark.parametrize(
+    "choice", [{"sample": "gut-1"}, {"rank_by": "ari_bp"}, {"rank_by": "high_quality_mags"}]
+)
+def test_a_page_that_is_ranked_anew_tests_two_runs_as_diff_does(demo, choice):
+    choice = {"dataset": "demo-gut", "scoring": "default", **choice}
+    tests = written(demo, **choice).view("demo-gut").listed("pair", "")
+    for shown in tests[:2]:
+        expected = demo.diff(shown["other_entry"], shown["entry"], **choice).metrics.iloc[0]
+        for name in ("difference", "difference_low", "difference_high", "p"):
+            assert shown[name] == pytest.approx(expected[name], abs=1e-3)
+    assert len(tests) > 2
+
+
 def test_a_run_keeps_its_colour_whatever_else_is_on_the_page(awkward, page):
     alone = written(awkward, dataset="plasmids").view("plasmids").about["colours"]
     assert alone == page.view("plasmids").about["colours"]
@@ -328,6 +348,15 @@ def test_templates_can_be_extended_and_styles_added(awkward, write):
     page = written(awkward, dataset="unranked", templates=folder, title="<us>")
     assert "By &lt;us&gt;" in page.text
     assert "h1 > b {#x: red}" in page.text
+
+
+def test_a_template_that_has_no_effect_is_named(awkward, write, caplog):
+    write("mine/page.html", '{% include "logo.html" %}')
+    for name in ("logo.html", "sheet.html", "state.js", "custom.css", "README"):
+        folder = write(f"mine/{name}", "").parent
+    awkward.report(folder / "out.html", dataset="unranked", templates=folder.name)
+    (said,) = caplog.messages
+    assert "includes it: 'sheet.html', 'state.js'." in said
 
 
 def test_a_database_without_runs_gives_a_page_that_says_so(small):

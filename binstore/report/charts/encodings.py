@@ -75,7 +75,9 @@ def run_legend() -> alt.Legend:
 def classes(field: str, colours: Mapping[str, str]) -> alt.Color:
     """Colour by a fixed set of classes, with a legend that wraps where it must."""
     widths = [26 + 5.5 * len(name) for name in colours]
-    columns = f"room - 100 > {sum(widths)} ? 0 : max(2, floor((room - 130) / {max(widths)}))"
+    # The legend starts where the names of the rows end.
+    free = "(room - max(100, 50 + 6 * min(length(join(entries, '')) / length(entries), name_room)))"
+    columns = f"{free} > {sum(widths)} ? 0 : max(2, floor(({free} - 30) / {max(widths)}))"
     legend = alt.Legend(columns=expr(columns))
     scale = alt.Scale(domain=[*colours], range=[*colours.values()])
     return alt.Color(f"{field}:N", title=None, scale=scale, legend=legend)

@@ -15,7 +15,7 @@ placed AS (
 SELECT
     sample, genome, {{ "sample || ' / ' || genome" if view.n_samples > 1 else "genome" }} AS label, place, entry,
     quality || if(is_alone AND n_finders > 1, ', one tool', '') AS quality,
-    format('Some run recovers {:,} genomes{{ ", counted in each sample" if view.n_samples > 1 }}.', n_genomes)
+    format('Genomes that at least one run recovers: {:,}{{ ", counted in each sample" if view.n_samples > 1 }}.', n_genomes)
         || if(stride > 1, format(' One in every {} is shown.', stride), '') AS note
 FROM found
 JOIN placed USING (sample, genome), finders

@@ -1,6 +1,7 @@
 """What every kind of dataset has: samples, agreement, refinement, costs and provenance."""
 
 from binstore.report.caveats import few_named, finished_only, first_rows
+from binstore.report.differences import TEST
 from binstore.report.drawings import METRIC, draw
 from binstore.report.figures import (
     HEADLINE,
@@ -13,7 +14,13 @@ from binstore.report.figures import (
     is_ranked,
 )
 from binstore.report.labels import scatter_layout
-from binstore.report.sources import LeaderboardColumns, LeaderboardMap, Query, from_leaderboard
+from binstore.report.sources import (
+    DifferencesAnew,
+    LeaderboardColumns,
+    LeaderboardMap,
+    Query,
+    from_leaderboard,
+)
 from binstore.report.views import ReportView
 
 BOXES = "Boxes span the middle half, around the median; whiskers the 5th to 95th percentile."
@@ -162,17 +169,21 @@ PROVENANCE = [
 
 _SCORES = Query("sample-details")
 _ABOUT = ("n_bins", "tool", "version", "parent", "wall_seconds", "memory_mib")
-_TEST = ("difference", "difference_low", "difference_high", "p", "is_significant")
 
 
 def _has_stored_tests(view: ReportView) -> bool:
     return is_ranked(view) and not view.is_ranked_anew
 
 
+def _needs_new_tests(view: ReportView) -> bool:
+    return is_ranked(view) and view.is_ranked_anew
+
+
 LISTINGS = [
     Listing("run", "", LeaderboardColumns(), ("rank", HEADLINE, *_ABOUT), applies=is_ranked),
     Listing("run", "In each sample", _SCORES, applies=has_samples),
     Listing("sample", "How each run did", _SCORES, applies=has_samples),
-    Listing("pair", "", Query("run-differences"), _TEST, applies=_has_stored_tests),
+    Listing("pair", "", Query("run-differences"), TEST, applies=_has_stored_tests),
+    Listing("pair", "", DifferencesAnew(), TEST, applies=_needs_new_tests),
     Listing("pair", "In each sample", _SCORES, compares=METRIC, applies=has_samples),
 ]

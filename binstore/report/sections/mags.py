@@ -38,14 +38,14 @@ def _among_all(view: ReportView) -> str:
 
 COUNTS = [
     Figure(
-        "mags",
+        "estimated",
         "MAGs by estimated quality",
         "Over all samples. A gap is a sample in which the run failed or has no report, so its bar "
         "is shorter than it might be.",
         Query("mags"),
         draw("mags.by_quality"),
         kinds=("genome",),
-        applies=_is_by_estimates,
+        applies=lambda view: _is_by_estimates(view) or _has_both(view),
         caveats=(by_estimates, first_rows),
     ),
     Figure(
