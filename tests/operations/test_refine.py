@@ -70,6 +70,16 @@ def test_loaded_coverage_is_not_mixed_with_the_assemblys(mixed, write):
     assert (done.n_filtered, done.n_removed) == (2, 0)
 
 
+def test_the_printed_scores_are_those_of_the_chosen_sample(db, write, cli):
+    truth = write("truth.tsv", "contig\tgenome\tlength\na\tx\t100\nb\ty\t100\n")
+    for sample, second_bin in {"pure": 2, "mixed": 1}.items():
+        bins = write(f"{sample}.tsv", f"contig\tbin\na\t1\nb\t{second_bin}\n")
+        db.ingest("d", {"m": bins}, truth=truth, sample=sample)
+    db.refine("d", "m", "length")
+    said = cli("refine", "--dataset", "d", "--run", "m", "--by", "length", "--sample", "mixed")
+    assert said.stdout.splitlines()[2].split() == ["purity_bp", "0.5000", "0.5000", "0.0000"]
+
+
 def test_degree_comes_from_a_graph(mixed, write):
     pairs = [("a1", "a2"), ("a2", "a3"), ("a3", "a4"), *(("b1", f"hub{n}") for n in range(9))]
     mixed.refine("d", "m", "degree", graph=write("edges.tsv", table("from to", pairs)))

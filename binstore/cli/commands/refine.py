@@ -56,23 +56,27 @@ def command(store: Store, **options: Any) -> None:
     say(
         printable(f"{done.run}: {done.n_removed:,} of {counted(done.n_filtered, 'contig')} removed")
     )
-    if changes := _changes(store, options["dataset"], options["run"], done.run):
+    if changes := _changes(store, options, done.run):
         print_table(["metric", "before", "after", "change"], changes)
 
 
-def _changes(store: Store, dataset: str, parent: str, run: str) -> list[tuple[object, ...]]:
-    """Compare the two runs' mean scores over the samples that both have."""
+def _changes(store: Store, options: dict[str, Any], run: str) -> list[tuple[object, ...]]:
+    """Compare the two runs' mean scores over the samples that were just refined."""
     with store.read() as session:
         means = session.records(
             f"""SELECT bool_and(proven) AS proven, favg(COLUMNS({list(_COMPARED)}))
             FROM (
                 FROM scores
                 WHERE dataset = $dataset AND scoring = 'default' AND run IN ($parent, $run)
+                    AND ($sample IS NULL OR sample = $sample)
+                    AND ($assembly IS NULL OR assembly = $assembly)
                 QUALIFY count(*) OVER (PARTITION BY sample, assembly) = 2
             )
             GROUP BY run ORDER BY run = $run""",
-            dataset=dataset,
-            parent=parent,
+            dataset=options["dataset"],
+            sample=options["sample"],
+            assembly=options["assembly"],
+            parent=options["run"],
             run=run,
         )
     if any(mean["proven"] is False for mean in means):
