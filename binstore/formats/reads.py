@@ -41,6 +41,11 @@ class Batch:
         return self.first_line + self.text.count("\n", 0, record.start())
 
 
+def name_of(header: str) -> str:
+    """Return a read's name, which ends at the first space or tab of its header."""
+    return header.partition(" ")[0].partition("\t")[0]
+
+
 def format_of(path: Path) -> Content:
     """Tell what a file holds by its first character."""
     formats: dict[str, Content] = {">": "FASTA", "@": "FASTQ", "": "empty"}
@@ -76,7 +81,7 @@ def _fasta(path: Path, line: int, content: Iterable[Block]) -> Iterator[Batch]:
 def _fasta_batch(path: Path, line: int, text: str) -> Batch:
     fields = _FASTA_RECORD.split(text)
     sequences = fields[2::3]
-    batch = Batch(path, line, text, _tidy(fields[1::3]), _without_blanks(sequences), None)
+    batch = Batch(path, line, text, _stripped(fields[1::3]), _without_blanks(sequences), None)
     if not all(map(str.endswith, filter(None, sequences), repeat("\n"))):
         for place, sequence in enumerate(sequences, 1):
             if sequence and not sequence.endswith("\n"):
@@ -95,7 +100,7 @@ def _fastq(path: Path, line: int, content: Iterable[Block]) -> Iterator[Batch]:
         between, rest = fields[:-1:4], fields[-1].lstrip()
         if between:
             bases, qualities = (_without_blanks(fields[n::4]) for n in (2, 3))
-            batch = Batch(path, line, text, _tidy(fields[1::4]), bases, qualities)
+            batch = Batch(path, line, text, _stripped(fields[1::4]), bases, qualities)
             if "".join(between).strip() or [*map(len, bases)] != [*map(len, qualities)]:
                 raise _broken_record(path, _first_broken_line(batch, between, qualities))
             yield batch
@@ -121,8 +126,8 @@ def _broken_record(path: Path, line: int) -> InputError:
     return InputError(path, line, cause, "The file may be cut short; copy it again.")
 
 
-def _tidy(headers: list[str]) -> list[str]:
-    return [*map(str.strip, map(str.replace, headers, repeat("\t"), repeat(" ")))]
+def _stripped(headers: list[str]) -> list[str]:
+    return [*map(str.strip, headers)]
 
 
 def _without_blanks(texts: list[str]) -> list[str]:

@@ -43,8 +43,8 @@ def check_samples(
     for misfit in _misfits(session, arrived):
         has_plasmid_misfits |= KINDS[misfit.kind].judges_unlabelled
         if misfit.binning_id not in refusals:
-            is_stored = arrived.get(misfit.binning_id) is None
-            if verdict := _judge(session, misfit, is_stored, len(refusals) < _N_DIAGNOSED):
+            new = arrived.get(misfit.binning_id)
+            if verdict := _judge(session, misfit, new, len(refusals) < _N_DIAGNOSED):
                 refusals[misfit.binning_id] = misfit, *verdict
     if has_plasmid_misfits:
         _note_near_misses(session)
@@ -111,7 +111,7 @@ def _misfits(session: Session, arrived: Mapping[int, PendingBinning | None]) -> 
 
 
 def _judge(
-    session: Session, misfit: Misfit, is_stored: bool, diagnose: bool
+    session: Session, misfit: Misfit, new: PendingBinning | None, diagnose: bool
 ) -> tuple[str, str] | None:
     """Return the cause and the fix if the binning is refused. A partial match is worth a note."""
     n, names, n_contigs = misfit.n, misfit.names, counted(misfit.n_contigs, "contig")
@@ -130,8 +130,10 @@ def _judge(
             note(f"{misfit.origin}: its {n_contigs} are not in the truth, and count as chromosomal")
         return None
     both = f"it has {examples(names)} and the sample {examples(known[:4])}"
-    fix = advice(names, set(known), can_rename=misfit.role == "run") if diagnose else "See above."
-    if is_stored and misfit.role == "run":
+    # A run that binstore has computed itself comes from a command without --rename.
+    can_rename = misfit.role == "run" and not (new and new.source.query)
+    fix = advice(names, set(known), can_rename=can_rename) if diagnose else "See above."
+    if new is None and misfit.role == "run":
         fix += " This run is stored already: give it again in the same command, or remove it."
     if misfit.authority == "contigs":
         fix += " A depth table may lack short contigs: add the FASTA file to --contigs."

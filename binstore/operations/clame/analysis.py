@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from binstore.log import progress
+from binstore.log import note, progress
 from binstore.metrics.mad import Filtered, Floats, Round, Rule, mad_filter
+from binstore.operations.clame.false_mates import are_false_mates
 from binstore.operations.clame.joining import PIECE_READS, UNBINNED, join_pieces
 from binstore.operations.overlaps.arrays import Counts, Ids, Integers
 from binstore.operations.overlaps.bases import Bases
@@ -46,6 +47,7 @@ class Analysis:
     values: Floats  # What was filtered, one per node.
     rounds: list[Round]
     bin_of_round: dict[int, int]  # Where each finished subgraph went, which may be UNBINNED.
+    has_false_mates: bool  # The pairs were no pairs, and were ignored.
 
 
 def analyse_edges(
@@ -61,6 +63,12 @@ def analyse_edges(
     pieces = np.full(graph.n_reads, UNBINNED, np.int32)
     for number, place in enumerate(finished):
         pieces[rounds[place].members] = number
+    if has_false_mates := are_false_mates(graph, pieces, values, mates):
+        note(
+            "reads of the same name lie together no more often than any two reads, so they are "
+            "taken for single reads and not for mates"
+        )
+        mates = NO_MATES
     if method.join and finished:
         progress(f"joining {len(finished):,} pieces")
         bins, fates, origins = join_pieces(graph, pieces, values, mates, bases, rule.min_size)
@@ -69,7 +77,7 @@ def analyse_edges(
         origins = graph.subgraphs(np.arange(graph.n_reads))
     ranks = _rank_by_size(bins, len(finished))
     bin_of_round = dict(zip(finished, ranks[fates].tolist(), strict=True))
-    return Analysis(ranks[bins], origins, degrees, values, rounds, bin_of_round)
+    return Analysis(ranks[bins], origins, degrees, values, rounds, bin_of_round, has_false_mates)
 
 
 def _smoothed(graph: Graph, degrees: Counts) -> Floats:

@@ -1,14 +1,15 @@
 """Write the reads of each bin to files, by reading the input once more."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import accumulate, chain, islice
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import numpy as np
 
 from binstore.errors import BinstoreError, InputError
-from binstore.formats.reads import Batch, format_of, read_batches
+from binstore.formats.reads import Batch, format_of, name_of, read_batches
 from binstore.log import progress
 from binstore.metrics.mad import split_by_label
 from binstore.operations.clame.binning import ReadBinning
@@ -34,6 +35,35 @@ def check_folder(folder: Path, option: str, paths: Sequence[Path]) -> None:
         raise BinstoreError(f"{folder} is not an empty folder", fix)
 
 
+@contextmanager
+def all_or_nothing(folder: Path) -> Iterator[Path]:
+    """Yield a place for files, which move into the folder only if everything succeeds."""
+    created = [path for path in (folder, *folder.parents) if not path.exists()]
+    try:
+        with writing_to(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            unfinished = TemporaryDirectory(prefix="unfinished-", dir=folder)
+        with unfinished as draft:
+            yield Path(draft)
+            for file in [*Path(draft).iterdir()]:
+                file.rename(folder / file.name)
+    except BaseException:
+        for path in created:
+            with suppress(OSError):
+                path.rmdir()
+        raise
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    """Blame this folder, and not the database's or the temporary one, if a write fails."""
+    try:
+        yield
+    except OSError as error:
+        cause = f"the folder {folder} cannot be written: {error.strerror}"
+        raise BinstoreError(cause, "Name another folder for the bins.") from error
+
+
 def write_fasta(folder: Path, binning: ReadBinning) -> None:
     """Write a file for each bin, with the reads under the names that the database has."""
     reads, bins, labels, *_ = binning
@@ -45,13 +75,12 @@ def write_fasta(folder: Path, binning: ReadBinning) -> None:
         )
         return map(">{}\n{}\n".format, headers, batch.bases)
 
-    _create(folder)
     _distribute(reads.paths, records, bins, [folder / f"{label}.fasta" for label in labels])
 
 
 def _suffixed(header: str, suffix: int) -> str:
-    name, space, description = header.partition(" ")
-    return f"{name}/{suffix}{space}{description}" if suffix else header
+    name = name_of(header)
+    return f"{name}/{suffix}{header[len(name) :]}" if suffix else header
 
 
 def write_fastq(folder: Path, binning: ReadBinning) -> None:
@@ -64,19 +93,17 @@ def write_fastq(folder: Path, binning: ReadBinning) -> None:
     first, second = bins[reads.pairs].T
     pairs = reads.pairs[(first == second) & (first != UNBINNED)]
     targets = np.where(bins == UNBINNED, UNBINNED, len(FASTQ_ENDINGS) * bins)
-    targets[pairs] += [1, 2]
+    targets[pairs] += [1, 2]  # The places of R1 and R2 among the endings.
     files = [folder / f"{label}{ending}" for label in labels for ending in FASTQ_ENDINGS]
-    _create(folder)
     _distribute(reads.paths, records, targets, files)
+    # Each file now has the order of the input, so an R2 file may have to follow its R1 file.
     seconds = pairs[pairs[:, 0].argsort(), 1]
     for own in split_by_label(seconds, targets[seconds]):
         if (np.diff(own) < 0).any():
             _reorder(files[targets[own[0]]], own.argsort().argsort())
 
 
-def _create(folder: Path) -> None:
-    progress(f"writing {folder}")
-    folder.mkdir(parents=True, exist_ok=True)
+WRITERS = {"--fasta": write_fasta, "--fastq": write_fastq}
 
 
 def _distribute(
@@ -86,6 +113,7 @@ def _distribute(
     files: Sequence[Path],
 ) -> None:
     """Append each read's record to the file at its target, unless that is UNBINNED."""
+    progress("writing the reads of each bin")
     start = 0
     for texts in _buffered(paths, records, min(FILE_BUFFER * len(files), MAX_BUFFER)):
         own = targets[start : start + len(texts)]
@@ -112,7 +140,7 @@ def _buffered(
 
 def _reorder(file: Path, order: Integers) -> None:
     """Put the records of a FASTQ file in another order, for input whose mates were not in step."""
-    with file.open("r+b") as out, TemporaryFile() as copy:
+    with file.open("r+b") as out, TemporaryFile(dir=file.parent) as copy:
         sizes = map(copy.write, out)
         starts = np.fromiter(islice(accumulate(sizes, initial=0), 0, None, 4), np.int64)
         out.seek(0)

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from binstore.metrics.mad import split_by_label
-from binstore.operations.clame.analysis import Analysis, Method, analyse_edges
+from binstore.operations.clame.analysis import NO_MATES, Analysis, Method, analyse_edges
 from binstore.operations.clame.joining import UNBINNED
 from binstore.operations.overlaps.arrays import Counts, Ids
 from binstore.operations.overlaps.reads import Reads, read_graph
@@ -39,6 +40,8 @@ def bin_reads(
     reads, graph, nodes, bases = read_graph(paths, overlap_bp, work)
     analysis = analyse_edges(graph, method, nodes[reads.pairs], bases)
     del graph, bases
+    if analysis.has_false_mates:
+        reads = replace(reads, pairs=NO_MATES)
     n_bins = int(analysis.bins.max()) + 1
     # Padded numbers make the order of the names the order of size.
     labels = [f"bin_{n:0{len(str(n_bins))}}" for n in range(1, n_bins + 1)]

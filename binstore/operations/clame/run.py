@@ -1,6 +1,7 @@
 """`binstore clame`: from files of reads to a stored, scored run."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -70,11 +71,16 @@ def clame(
     method = PRESETS[preset].changed(min_size=min_size, cut=cut, tolerance=tolerance)
     target = storing.Target(dataset, sample, run)
     target.check_early(store)
-    for option, folder in {"--fasta": fasta, "--fastq": fastq}.items():
-        if folder:
-            bin_files.check_folder(Path(folder), option, paths)
+    asked = {"--fasta": fasta, "--fastq": fastq}
+    folders = {option: Path(folder) for option, folder in asked.items() if folder}
+    for option, folder in folders.items():
+        bin_files.check_folder(folder, option, paths)
 
-    with workspace(store) as work:
+    with workspace(store) as work, ExitStack() as stack:
+        drafts = {
+            option: stack.enter_context(bin_files.all_or_nothing(folder))
+            for option, folder in folders.items()
+        }
         binning = bin_reads(paths, overlap, method, work)
         n_reads, n_bins = len(binning.bins), len(binning.labels)
         if not n_bins:
@@ -83,9 +89,8 @@ def clame(
         with store.write(create=True, allow=[work.folder]) as session:
             work.limit_sql(session, n_reads * HELD_BYTES)
             storing.store_run(session, target, binning, settings)
-            if fasta:
-                bin_files.write_fasta(Path(fasta), binning)
-            if fastq:
-                bin_files.write_fastq(Path(fastq), binning)
+            for option, draft in drafts.items():
+                with bin_files.writing_to(folders[option]):
+                    bin_files.WRITERS[option](draft, binning)
     n_edges, n_binned = int(binning.degrees.sum()) // 2, int((binning.bins >= 0).sum())
     return Binned(n_reads, n_edges, n_bins, n_binned, len(binning.reads.pairs))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from binstore import __version__
-from binstore.errors import BinstoreError
+from binstore.errors import BinstoreError, examples
 from binstore.ingest.load import load
 from binstore.ingest.sources import Source
 from binstore.operations.clame.binning import ReadBinning
@@ -29,6 +29,13 @@ class Target(NamedTuple):
         if store.path.exists():
             with store.read() as session:
                 refuse_to_replace(session, *self, TOOL)
+                samples = session.column(
+                    "SELECT DISTINCT sample FROM samples WHERE dataset = $dataset ORDER BY ALL",
+                    dataset=self.dataset,
+                )
+            if len(samples) > 1 and not self.sample:
+                cause = f"nothing says which of the samples {examples(samples)} these reads are"
+                raise BinstoreError(cause, "Add --sample.")
 
 
 def store_run(

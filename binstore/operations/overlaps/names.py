@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from binstore.errors import InputError
-from binstore.formats.reads import read_batches
+from binstore.formats.reads import name_of, read_batches
 from binstore.formats.text import MAX_TABLE_LINE
 from binstore.operations.overlaps.arrays import Counts, Ids
 from binstore.store import Session
@@ -67,7 +67,8 @@ def _same_name(paths: Sequence[Path], earlier: int, later: int) -> InputError:
     cause = f"the read at {where} is also named {name!r}, and the two cannot be mates"
     fix = (
         "A name ends at its first space, and only the two mates of a pair may share it. Give R1 "
-        "and R2 as two files or interleaved in one, and give each file once."
+        "and R2 as two files or interleaved in one, and give each file once. If the reads only "
+        "happen to share names, give those of each file a prefix of their own."
     )
     return InputError(path, line, cause, fix)
 
@@ -77,6 +78,6 @@ def _locate(paths: Sequence[Path], read: int) -> tuple[Path, int, str]:
     for path in paths:
         for batch in read_batches(path):
             if read < len(batch.headers):
-                return path, batch.line_of(read), batch.headers[read].partition(" ")[0]
+                return path, batch.line_of(read), name_of(batch.headers[read])
             read -= len(batch.headers)
     raise InputError(paths[-1], None, "the file changed while it was read", "Try again.")

@@ -82,9 +82,12 @@ def read_graph(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> ReadG
             raise InputError(path, None, "the file has no FASTA or FASTQ record", fix)
         if any(map(path.samefile, paths[:n])):
             raise InputError(path, None, "the file is given twice", "Give each file once.")
-    if {"FASTA", "FASTQ"} & {*formats}:
-        return _overlapped(paths, overlap_bp, work)
-    return _ready(paths[0], overlap_bp, work)
+    if not {"FASTA", "FASTQ"} & {*formats}:
+        return _ready(paths[0], overlap_bp, work)
+    for path, content in zip(paths, formats, strict=True):
+        if content == "empty":
+            note(f"{path} has no reads")
+    return _overlapped(paths, overlap_bp, work)
 
 
 def _overlapped(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> ReadGraph:
@@ -96,7 +99,7 @@ def _overlapped(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> Read
         for path in paths:
             progress(f"reading {path}")
             for batch in read_batches(path):
-                out.write("\n".join(batch.headers) + "\n")
+                out.write("\n".join(batch.headers).replace("\t", " ") + "\n")
                 n_reads, n_bases = n_reads + len(batch.bases), n_bases + sum(map(len, batch.bases))
                 _check_size(n_reads, memory_for(n_reads, n_bases, overlap_bp), work)
                 yield batch.bases

@@ -53,7 +53,7 @@ class Workspace:
         if self.limit_bytes and needed > self.limit_bytes:
             raise BinstoreError(
                 f"{what} need about {needed / 1e9:.2f} GB, which is more than --memory allows",
-                "Raise --memory or give a subsample. A million short reads take at least 0.3 GB.",
+                "Raise --memory. Allow 0.5 GB, plus at least 0.3 GB for a million short reads.",
             )
 
     def limit_sql(self, session: Session, held_bytes: int) -> None:

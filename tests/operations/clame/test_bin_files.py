@@ -1,11 +1,13 @@
+import errno
 import random
 from pathlib import Path
 
 import pytest
 
 from benchmarks.simulate_reads import simulate_reads
+from binstore.errors import BinstoreError
 from binstore.operations.clame import bin_files
-from tests.support.basics import members
+from tests.support.basics import members, snapshot
 
 # Pairs within each of two genomes, a few chimeras of both, and one read without a mate.
 ONE, TWO = (simulate_reads(3000, [depth], copies=0, seed=depth)[0] for depth in (20, 60))
@@ -16,7 +18,7 @@ PAIRS = [
 ]
 R1, R2 = (
     [
-        f"@p{n} {mate}:N:0:AC\n{pair[mate - 1].decode()}\n+\n{'I' * 150}\n"
+        f"@p{n} {mate}:N:0:AC\tRX:Z:G\n{pair[mate - 1].decode()}\n+\n{'I' * 150}\n"
         for n, pair in enumerate(PAIRS)
     ]
     for mate in (1, 2)
@@ -60,7 +62,7 @@ def test_fasta_files_have_the_names_that_are_stored(db, write):
     db.clame("d", "c", files_of("two files", write), min_size=100, fasta="bins")
     db.ingest("d", {"files": "bins"})
     assert members(db, "files") == members(db, "c")
-    assert Path("bins/bin_2.fasta").read_text().startswith(">p0/1 1:N:0:AC\n")
+    assert Path("bins/bin_2.fasta").read_text().startswith(">p0/1 1:N:0:AC\tRX:Z:G\n")
 
 
 def test_the_papers_method_ignores_mates_so_parted_ones_are_written_singly(db, write):
@@ -68,3 +70,35 @@ def test_the_papers_method_ignores_mates_so_parted_ones_are_written_singly(db, w
     assert R1[-1] in records_in("bins/bin_2.fastq")
     assert R2[-1] in records_in("bins/bin_1.fastq")
     assert len(records_in("bins/bin_1_R1.fastq")) == len(records_in("bins/bin_1_R2.fastq"))
+
+
+def test_single_reads_that_only_share_their_numbers_are_not_kept_together(db, write, caplog):
+    one, two = (simulate_reads(6000, [depth], copies=0, seed=depth)[0] for depth in (20, 40))
+    reads = [read.decode() for read in random.Random(0).sample(one + two, len(one + two))]
+    files = [
+        write(name, "".join(f"@r{n}\n{read}\n+\n{'I' * 150}\n" for n, read in enumerate(half)))
+        for name, half in {"a.fastq": reads[::2], "b.fastq": reads[1::2]}.items()
+    ]
+    assert db.clame("d", "c", files, min_size=100, fastq="bins").n_pairs == 0
+    assert "taken for single reads" in caplog.text
+    written = {path.name: set(path.read_bytes().split()[1::4]) for path in Path("bins").iterdir()}
+    assert written.keys() == {"bin_1.fastq", "bin_2.fastq"}
+    assert written["bin_1.fastq"] <= set(two)
+    assert written["bin_2.fastq"] <= set(one)
+
+
+def test_a_failure_while_writing_leaves_no_file_and_no_run(small, write, monkeypatch):
+    def fill_the_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(bin_files, "_reorder", fill_the_disk)
+    before, files = snapshot(small), files_of("shuffled", write)
+    with pytest.raises(BinstoreError, match="fastq cannot be written: No space"):
+        small.clame("new", "c", files, min_size=100, fasta="out/fasta", fastq="out/fastq")
+    assert snapshot(small) == before
+    assert not Path("out").exists()
+
+
+def test_a_folder_that_cannot_be_made_is_refused_before_the_reads_are_read(db, write):
+    with pytest.raises(BinstoreError, match="bins cannot be written"):
+        db.clame("d", "c", write("reads", ">cut short\nA>"), fasta="reads/bins")

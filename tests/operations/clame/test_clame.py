@@ -84,6 +84,19 @@ def test_a_refused_command_changes_nothing(small, write):
     assert not Path("bins").exists()
 
 
+def test_errors_advise_only_options_that_the_command_has(db, write):
+    truth, pair = (
+        write("truth.tsv", TRUTH),
+        write("pairs.fa", ">r0\nAC\n>r0\nAC\n>r1\nAC\n>r1\nAC\n"),
+    )
+    for sample in "ab":
+        db.ingest("d", truth=truth, sample=sample)
+    with pytest.raises(BinstoreError, match=r"these reads are\n  Add --sample\.$"):
+        db.clame("d", "c", pair)
+    with pytest.raises(BinstoreError, match=r"a suffix such as '/1'\. Make them agree"):
+        db.clame("d", "c", pair, sample="a", overlap=2, min_size=1)
+
+
 def test_defaults_part_the_reference_genomes_and_the_papers_settings_do_not(reference, db):
     db.ingest("d", truth=reference / "clame-reads/truth.tsv")
     for preset in ("default", "paper"):

@@ -61,7 +61,7 @@ def test_batches_hold_what_is_read_record_by_record(content, block_size, write, 
     monkeypatch.setattr(text, "_BLOCK", block_size)
     path = write("reads", content)
     assert [
-        (batch.line_of(n), header, batch.bases[n])
+        (batch.line_of(n), header.replace("\t", " "), batch.bases[n])
         for batch in read_batches(path)
         for n, header in enumerate(batch.headers)
     ] == [(record.line, record.header, record.bases) for record in read_sequences(path)]
@@ -74,6 +74,7 @@ def test_batches_hold_what_is_read_record_by_record(content, block_size, write, 
         ["b/2,a/2,a/1,b/1"],
         ["a,b", "a,b"],
         ["a x,a x,b,b"],
+        ["a\tBX:Z:A,b\tBX:Z:C", "a\tBX:Z:A,b\tBX:Z:C"],
         ["a", "b", "a", "b"],
         ["a 2:N:0:AC,b 2:Y:0:AC", "a 1:N:0:AC,b 1:Y:0:AC"],
         ["a 1:N:0:1,b 1:N:0:1,a 2:N:0:1,b 2:N:0:1"],
@@ -107,9 +108,10 @@ def test_reads_that_share_a_name_without_being_mates_are_refused(files, message,
         read_headers(write, files)
 
 
-def test_an_empty_file_among_others_adds_nothing(write):
+def test_an_empty_file_among_others_adds_nothing(write, caplog):
     files = write("unpaired.fq", ""), write("r.fa", ">a\nAC\n>a\nAC\n")
     assert read(*files, overlap_bp=2)[2] == [("a/1", "a/2")]
+    assert "unpaired.fq has no reads" in caplog.text
 
 
 def test_a_file_given_twice_or_a_graph_among_reads_is_refused(write):
