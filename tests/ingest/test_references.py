@@ -209,8 +209,13 @@ def test_the_assemblies_of_a_sample_need_the_same_genomes(db, hits, write, caplo
     write_genomes(write, {"D": [100]})
     with pytest.raises(BinstoreError, match=r"differ in their reference genomes \('D'\)"):
         db.truth("d", hits, references="refs", assembly="k99")
-    for assembly in ("k21", "k55", "k99"):
+    other = binstore.connect("other.duckdb")
+    other.truth("d", hits, references="refs", assembly="k99")
+    with pytest.raises(BinstoreError, match=r"'k99'.* has other reference genomes"):
+        db.merge(other.path)
+    for assembly in ("k21", "k55"):
         db.truth("d", hits, references="refs", assembly=assembly)
+    db.merge(other.path)
     assert caplog.text.count("differ in their reference genomes") == 1
     assert rows(db, "SELECT n_genomes FROM samples") == [(5,)] * 3
 

@@ -32,6 +32,26 @@ unequal AS (
     LEFT JOIN (FROM other._store.position_digest SEMI JOIN namesake ON binning_id = old_id) AS theirs
         ON theirs.binning_id = old_id
     WHERE ours.positions IS DISTINCT FROM theirs.positions
+),
+
+reference AS (
+    SELECT true AS is_ours, sample_id, bin, length
+    FROM _store.reference_sequence
+    JOIN _store.bin USING (binning_id, bin_id)
+    JOIN _store.binning USING (binning_id)
+    UNION ALL
+    SELECT false, sample_map.old_id, bin, length
+    FROM other._store.reference_sequence
+    JOIN other._store.bin USING (binning_id, bin_id)
+    JOIN binning_map ON binning_map.old_id = binning_id AND binning_map.is_new
+    JOIN sample_map ON sample_map.new_id = binning_map.sample_id
+),
+
+genome_set AS (
+    SELECT is_ours, sample_id, list((bin, size_bp) ORDER BY bin) AS genomes
+    FROM (SELECT is_ours, sample_id, bin, sum(length) AS size_bp FROM reference GROUP BY ALL)
+    WHERE size_bp IS NOT NULL
+    GROUP BY ALL
 )
 
 SELECT format('dataset ''{}'' is of kind {} there and {} here', dataset, theirs.kind, ours.kind)
@@ -58,6 +78,14 @@ FROM contig_pair
 JOIN sample_map ON new_id = sample_id
 WHERE length != our_length
 GROUP BY place
+
+UNION
+SELECT format('{} has other reference genomes than the sample''s assemblies here', place)
+FROM sample_map
+JOIN genome_set AS theirs ON NOT theirs.is_ours AND theirs.sample_id = old_id
+JOIN _store.sample USING (dataset, sample)
+JOIN genome_set AS ours ON ours.is_ours AND ours.sample_id = sample.sample_id
+WHERE theirs.genomes != ours.genomes
 
 UNION
 SELECT format('genome ''{}'' in dataset ''{}'' is described otherwise there', genome, dataset)
