@@ -31,7 +31,7 @@ _COLUMNS = {
     "difference_low": Column("95% interval from", "+,.3~f"),
     "difference_high": Column("to", "+,.3~f"),
     "p": Column("Paired test, p", ".2~g"),
-    "is_significant": Column("Significant at 5%"),
+    "is_significant": Column("Significant at 5%, for this pair alone"),
     "proven": Column("Proven optimal"),
     "sha256": Column("SHA-256"),
     "wall_seconds": Column("Time (s)", ",.1f"),

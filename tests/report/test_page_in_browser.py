@@ -23,6 +23,7 @@ from tests.support.browsers import (
 
 BOARD = "figure.leaderboard"
 MARKS = ".role-mark > path"
+WIDE = "purity_bp,purity_seq,completeness_bp,completeness_seq,ari_bp,ari_seq,nmi_bp,nmi_seq"
 PHONE = {"width": 375, "has_touch": True, "is_mobile": True}
 
 
@@ -48,9 +49,15 @@ def file(tmp_path_factory):
 
 
 @pytest.fixture
-def tab(browser, file):
-    with opened(browser, address(file, dataset=pages.DATASET)) as tab:
+def tab(browser, file, request):
+    """The dataset with awkward names. It has only the charts that ``with_charts`` asks for."""
+    charts = getattr(request, "param", [])
+    with opened(browser, address(file, dataset=pages.DATASET), charts) as tab:
         yield tab
+
+
+def with_charts(*names):
+    return pytest.mark.parametrize("tab", [names], indirect=True, ids=["charts"])
 
 
 def runs_in_order(tab):
@@ -95,6 +102,7 @@ def test_every_chart_draws_marks(browser, file, demo):
     assert CHARTS.keys() - names <= {"classified-taxa"}
 
 
+@with_charts("recovered", "contingency")
 def test_labels_stay_text_and_tooltips_speak_the_tables_words(tab):
     assert tab.title() == tab.locator("h1").text_content() == pages.SCRIPT
     assert sorted(runs_in_order(tab)) == sorted(pages.LABELS)
@@ -120,7 +128,7 @@ def test_labels_stay_text_and_tooltips_speak_the_tables_words(tab):
     assert tab.locator("b:text-is('x'), i:text-is('odd')").count() == 0
 
 
-def test_the_leaderboard_and_its_csv_follow_the_keyboard_and_survive_a_reload(tab, awkward):
+def test_the_leaderboard_and_its_csv_follow_the_keyboard_and_survive_a_reload(tab, file, awkward):
     query = f"FROM leaderboard WHERE dataset = '{pages.DATASET}' AND scoring = 'long'"
     board = tab.locator(BOARD)
     board.locator("summary").press("Enter")
@@ -147,6 +155,12 @@ def test_the_leaderboard_and_its_csv_follow_the_keyboard_and_survive_a_reload(ta
     assert [float(row["nmi_seq"]) for row in table] == [row["nmi_seq"] for row in expected]
     assert "nmi_bp" not in table[0]
 
+    hint = "status => getComputedStyle(status, '::before').content"
+    tab.goto(address(file, dataset=pages.DATASET, **{"leaderboard.columns": WIDE}))
+    expect(board.locator(".status")).to_be_empty()
+    expect(board).to_have_class(re.compile("scrolls"))
+    assert "Scroll the table sideways" in board.locator(".status").evaluate(hint)
+
     board.get_by_label("Filter runs").fill("=1")
     assert [row["entry"] for row in csv.DictReader(downloaded(board, "CSV")[1].splitlines())] == [
         "'=1+1"
@@ -155,6 +169,7 @@ def test_the_leaderboard_and_its_csv_follow_the_keyboard_and_survive_a_reload(ta
     expect(board.locator(".status")).to_have_text("No run matches “nobody”.")
 
 
+@with_charts("bins", "ari-binned")
 def test_highlights_and_picks_are_in_the_address_and_back_undoes_them(tab):
     menu = tab.locator("[data-figure=bins] select")
     tab.locator(BOARD).get_by_role("button", name=pages.QUOTES).press("Space")
@@ -212,6 +227,7 @@ def test_a_genome_leads_to_its_bins_and_a_bin_to_its_genomes(tab, awkward):
     assert "details" not in in_address(tab)
 
 
+@with_charts("agreement")
 def test_two_runs_are_compared_from_the_agreement_without_moving_the_page(tab, awkward):
     wait_for_charts(tab)
     cell = drawn(tab, "agreement").locator(f".mark-rect{MARKS}").first
@@ -237,7 +253,8 @@ def test_two_runs_are_compared_from_the_agreement_without_moving_the_page(tab, a
 
 
 def test_an_isolate_opens_from_its_bar_cell_and_name(browser, file):
-    with opened(browser, address(file, dataset="with-gaps", run="rough")) as tab:
+    url = address(file, dataset="with-gaps", run="rough")
+    with opened(browser, url, ["errors-by-sample", "samples-map"]) as tab:
         wait_for_charts(tab)
         bars, cells = drawn(tab, "errors-by-sample"), drawn(tab, "samples-map")
         assert {*"\N{MULTIPLICATION SIGN}?\N{WHITE CIRCLE}"} <= {
@@ -276,7 +293,7 @@ def test_an_unproven_number_is_marked_in_every_chart_that_shows_it(browser, file
 
 
 def test_a_taxon_dataset_keeps_its_rank_and_opens_a_taxon(browser, file):
-    with opened(browser, address(file, dataset="taxa", scoring="gone", run="nobody")) as tab:
+    with opened(browser, address(file, dataset="taxa", scoring="gone", run="nobody"), []) as tab:
         expect(tab.locator(".facts")).to_contain_text("species level")
         tab.get_by_label("Taxonomic rank").select_option("genus")
         for dataset in ("plasmids", "taxa"):
@@ -291,7 +308,7 @@ def test_a_taxon_dataset_keeps_its_rank_and_opens_a_taxon(browser, file):
 
 def test_a_copied_query_is_a_command_that_gives_the_figures_rows(browser, file, awkward, cli):
     url = address(file, dataset=pages.DATASET)
-    with opened(browser, url, permissions=["clipboard-read", "clipboard-write"]) as tab:
+    with opened(browser, url, [], permissions=["clipboard-read", "clipboard-write"]) as tab:
         figure = tab.locator("[data-figure=versions]")
         for name in ("SQL", "Copy as a command"):
             figure.get_by_role("button", name=name).click()

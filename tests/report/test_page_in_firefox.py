@@ -3,7 +3,7 @@
 from base64 import b64decode
 
 from tests.support import pages
-from tests.support.browsers import BLANK_CHARTS, address, installed, pdf_text
+from tests.support.browsers import BLANK_CHARTS, address, hiding, installed, pdf_text
 from tests.support.firefox import firefox
 
 ONCE_DRAWN = f"""const [dataset, done] = arguments;
@@ -11,21 +11,28 @@ const timer = setInterval(() => {{
     const shown = document.querySelector(".facts strong").textContent;
     if (shown !== dataset || document.body.ariaBusy !== "false") return;
     clearInterval(timer);
-    done({BLANK_CHARTS});
+    const figures = [...document.querySelectorAll("article figure:has(.chart svg)")];
+    const axisOf = (figure) => figure.querySelector(".role-axis-title text")?.textContent ?? "";
+    done([{BLANK_CHARTS}, figures.map((figure) => [figure.dataset.figure, axisOf(figure)])]);
 }}, 50);"""
 
 
 def test_every_chart_draws_and_prints(demo, tmp_path_factory, tmp_path):
+    """Printing is slow, so each dataset shows only the charts that no earlier one had."""
     awkward, simulated = pages.awkward_page(tmp_path_factory), pages.refined_page(demo)
+    seen = {}
     with firefox(installed("firefox-esr", "firefox"), tmp_path) as send:
-        for file, dataset, axis in [
-            (awkward, "All plasmid datasets", "with-gaps"),
-            (simulated, "demo-gut", "Genomes, most often recovered first"),
-            (awkward, "with-gaps", "Samples, hardest first"),
-            (simulated, "demo-mags", "Samples, hardest first"),
-            (awkward, "taxa", "True taxa, largest first"),
-            (simulated, "demo-mock", "Genomes, most often recovered first"),
+        for file, datasets in [
+            (awkward, ["All plasmid datasets", "with-gaps", "taxa"]),
+            (simulated, ["demo-gut", "demo-mags", "demo-mock"]),
         ]:
-            send("Navigate", url=address(file, dataset=dataset))
-            assert send("ExecuteAsyncScript", script=ONCE_DRAWN, args=[dataset]) == []
-            assert axis in pdf_text(b64decode(send("Print")))
+            for dataset in datasets:
+                send("Navigate", url=address(file, dataset=dataset))
+                old = ["figure:not(:has(.chart))", *(f"[data-figure={name}]" for name in seen)]
+                send("ExecuteScript", script=hiding(", ".join(old)), args=[])
+                blank, axes = send("ExecuteAsyncScript", script=ONCE_DRAWN, args=[dataset])
+                assert axes
+                assert {*blank} <= seen.keys()
+                printed = pdf_text(b64decode(send("Print")))
+                assert [axis for _, axis in axes if axis not in printed] == []
+                seen |= dict(axes)

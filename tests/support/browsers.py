@@ -1,6 +1,7 @@
 """Opening a page in a browser, and looking at its charts."""
 
 import io
+import json
 import os
 import shutil
 from contextlib import contextmanager
@@ -25,11 +26,25 @@ def address(file, **choices):
     return f"{file.as_uri()}#{urlencode(choices, doseq=True)}" if choices else file.as_uri()
 
 
+def hiding(selector):
+    """Give a script that hides parts of a page. A hidden chart is not drawn, which saves time."""
+    rule = json.dumps(f"{selector} {{ display: none !important }}")
+    return f"""const sheet = new CSSStyleSheet();
+    sheet.replaceSync({rule});
+    document.adoptedStyleSheets = [sheet];"""
+
+
 @contextmanager
-def opened(browser, url, width=1280, **device):
-    """Open a page with the network off, and demand that it neither complains nor asks for any."""
+def opened(browser, url, charts=None, width=1280, **device):
+    """Open a page with the network off, and demand that it neither complains nor asks for any.
+
+    If ``charts`` names some, the page shows only those, besides the charts of the details.
+    """
     screen = {"width": width, "height": 900}
     with browser.new_context(offline=True, viewport=screen, **device) as context:
+        if charts is not None:
+            others = "".join(f":not([data-figure={name}])" for name in charts)
+            context.add_init_script(hiding(f"article figure:has(.chart){others}"))
         tab, complaints = context.new_page(), []
         tab.on("console", lambda message: complaints.append(message.text))
         tab.on("pageerror", lambda error: complaints.append(str(error)))

@@ -89,13 +89,13 @@ GENOMES = [
     _along(
         "completeness-by-size",
         "Completeness against genome size",
-        "Genomes in six classes of about equal number, each at its median.",
+        "Genomes in up to six classes of about equal number, each at its median.",
         draw("genomes.completeness_along", "size_mbp"),
     ),
     _along(
         "completeness-by-coverage",
         "Completeness against coverage",
-        "Genomes in six classes of about equal number, by the mean depth of their contigs.",
+        "Genomes in up to six classes of about equal number, by the mean depth of their contigs.",
         draw("genomes.completeness_along", "coverage"),
         needs="coverage",
     ),
