@@ -6,6 +6,7 @@ from tests.support import pages
 from tests.support.browsers import BLANK_CHARTS, address, hiding, installed, pdf_text
 from tests.support.firefox import firefox
 
+LONG_PAPER = {"height": 200}  # In cm. Fewer pages print faster.
 ONCE_DRAWN = f"""const [dataset, done] = arguments;
 const timer = setInterval(() => {{
     const shown = document.querySelector(".facts strong").textContent;
@@ -33,6 +34,6 @@ def test_every_chart_draws_and_prints(demo, tmp_path_factory, tmp_path):
                 blank, axes = send("ExecuteAsyncScript", script=ONCE_DRAWN, args=[dataset])
                 assert axes
                 assert {*blank} <= seen.keys()
-                printed = pdf_text(b64decode(send("Print")))
+                printed = pdf_text(b64decode(send("Print", page=LONG_PAPER)))
                 assert [axis for _, axis in axes if axis not in printed] == []
                 seen |= dict(axes)
