@@ -81,7 +81,9 @@ def _summary(rows: list[Record], more_legend: Sequence[str]) -> Summary:
     table["gaps"] = [gaps(row) for row in rows]
     legend = _legend(rows, kind.legend)
     if "labelled" in table:
-        legend.append("Only the contigs that the truth labels are scored: see their share by run.")
+        legend.append(
+            "Contigs of unknown origin are not scored. 'labelled' is the share of the others."
+        )
     if is_grouped:
         legend.append("Each row is the mean of its runs, whose spread widens intervals and tests.")
     if any(row["proven"] is False for row in rows):
