@@ -35,6 +35,7 @@ def _commands(bench: Bench, size: str, truth: Path) -> Iterator[Row]:
         "ingest with nothing changed": ingest,
         "leaderboard": bench.binstore("leaderboard"),
         "leaderboard by ARI": bench.binstore("leaderboard", "--rank-by", "ari_bp"),
+        "diff": bench.binstore("diff", "run3", "run4"),
         "a simple query": bench.binstore("sql", "SELECT run, ari_bp FROM scores LIMIT 20"),
         "one run's memberships": bench.binstore(
             "sql", "FROM memberships WHERE run = 'run3'", "--format", "tsv"

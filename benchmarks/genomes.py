@@ -14,12 +14,21 @@ def measure(bench: Bench) -> Iterator[Row]:
         data = bench.data / "cami2-strain-madness"
         runs = sorted((data / "runs").iterdir())
         yield from _beside_amber(bench, "CAMI II, 22 runs", data / "truth.binning", runs, repeats=5)
+        yield _evaluating(bench)
     if bench.full:
         truth, runs = write_study(bench.work / "large", 1_500_000)
         yield from _beside_amber(bench, "1.5 million contigs, 10 runs", truth, runs, repeats=2)
         shutil.rmtree(truth.parent)
 
         yield _beside_bare_duckdb(bench)
+
+
+def _evaluating(bench: Bench) -> Row:
+    script = Path(__file__).with_name("evaluator_calls.py")
+    seconds = bench.work / "seconds.txt"
+    whole = timed([sys.executable, script, bench.db, seconds])
+    calls = whole._replace(seconds=float(seconds.read_text()))
+    return Row("CAMI II: 100 calls of an evaluator", calls, note="Each run's labels in turn.")
 
 
 def _beside_bare_duckdb(bench: Bench) -> Row:

@@ -22,7 +22,7 @@ from binstore.operations.merge.run import merge
 from binstore.operations.refine.run import refine
 from binstore.operations.remove import remove
 from binstore.operations.score import score
-from binstore.ranking.leaderboard import as_table, leaderboard, overall_leaderboard
+from binstore.ranking.leaderboard import leaderboard_table
 from binstore.ranking.refresh import ScoredStore
 from binstore.ranking.selection import Selection, listed
 from binstore.report.run import report
@@ -139,7 +139,5 @@ class Database(ScoredStore):
             listed(dataset), scoring, rank, rank_by, listed(sample), listed(run), listed(group_by)
         )
         with self.read() as session:
-            view = "overall_leaderboard" if overall else "leaderboard"
-            rows = (overall_leaderboard if overall else leaderboard)(session, selection)
-            frame: pd.DataFrame = as_table(session, rows, view).df()
+            frame: pd.DataFrame = leaderboard_table(session, selection, overall=overall).df()
             return frame

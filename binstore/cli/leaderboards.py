@@ -10,7 +10,7 @@ from binstore.cli.tables import MAX_ROWS, print_table, show
 from binstore.display.markup import MARKUPS
 from binstore.display.summary import Summary, overall_summaries, summaries
 from binstore.display.values import declared
-from binstore.ranking.leaderboard import as_table, leaderboard, overall_leaderboard
+from binstore.ranking.leaderboard import leaderboard, leaderboard_table, overall_leaderboard
 from binstore.ranking.selection import Selection
 from binstore.sql.query import FILE_FORMATS
 from binstore.store import Record, Store
@@ -20,11 +20,10 @@ def print_leaderboard(
     store: Store, selection: Selection, output_format: str = "table", *, overall: bool = False
 ) -> None:
     with store.read() as session:
-        rows = (overall_leaderboard if overall else leaderboard)(session, selection)
         if output_format in FILE_FORMATS:
-            view = "overall_leaderboard" if overall else "leaderboard"
-            show(session, as_table(session, rows, view), output_format)
+            show(session, leaderboard_table(session, selection, overall=overall), output_format)
             return
+        rows = (overall_leaderboard if overall else leaderboard)(session, selection)
         has_estimates = any(declared(row["metric"]).needs == "estimates" for row in rows)
         criteria = session.records("FROM mag_criteria") if has_estimates else []
     best = _best(rows)

@@ -1,10 +1,11 @@
 """Ranking the runs of one dataset and scoring."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from binstore.metrics.arrays import NONE, Array
+from binstore.metrics.arrays import NONE, Array, Columns, where
 from binstore.metrics.catalog import RANK_SUM, RANKING_METRICS
 from binstore.metrics.differences import GenomeParts, differences_of_means, differences_over_genomes
 from binstore.metrics.kinds import GENOME, ranked_as
@@ -15,12 +16,27 @@ from binstore.ranking.groups import Groups, drawn_replicates, require_keys
 from binstore.ranking.places import Evidence, Placed, merit_of, parts_of
 from binstore.ranking.results import Results, load_results
 from binstore.ranking.selection import Board, Selection
-from binstore.ranking.summaries import summarise
+from binstore.ranking.summaries import describe, means
 from binstore.store import Record, Session
 
 
-def rank_board(session: Session, board: Board, selection: Selection) -> Placed | None:
-    """Rank the selected runs of a board, if it has any. The rows are like the view's."""
+class Ranked(NamedTuple):
+    """A leaderboard, best first. Its many means stay in arrays, which are quicker to store."""
+
+    placed: Placed
+    means: Columns
+
+    def rows(self) -> list[Record]:
+        """Return rows like those of the view."""
+        values = zip(*(column.tolist() for column in self.means.values()), strict=True)
+        return [
+            row | dict(zip(self.means, own, strict=True))
+            for row, own in zip(self.placed.rows, values, strict=True)
+        ]
+
+
+def rank_board(session: Session, board: Board, selection: Selection) -> Ranked | None:
+    """Rank the selected runs of a board, if it has any."""
     results = load_results(
         session, board, lambda row: selection.has_run(row) and selection.has_sample(row)
     )
@@ -29,7 +45,7 @@ def rank_board(session: Session, board: Board, selection: Selection) -> Placed |
     require_keys(results.attempts, selection.group_by)
     groups = Groups(results, selection.group_by)
     placed = place_groups(session, board, results, groups)
-    details = summarise(results, groups)
+    details = describe(results, groups)
     for detail, others in zip(details, _other_ranks(board, results, groups), strict=True):
         detail |= others
     if selection.group_by:
@@ -37,9 +53,10 @@ def rank_board(session: Session, board: Board, selection: Selection) -> Placed |
         for detail, members, spread in zip(details, groups.members, spreads, strict=True):
             detail["replicates"] = [results.entries[n] for n in members]
             detail["replicate_sd"] = places.number(spread)
+    names = board._asdict()
     for row, n in zip(placed.rows, placed.order, strict=True):
-        row |= board._asdict() | details[n]
-    return placed
+        row |= names | details[n]
+    return Ranked(placed, where(means(results, groups), placed.order))
 
 
 def place_groups(session: Session, board: Board, results: Results, groups: Groups) -> Placed:
@@ -120,18 +137,18 @@ def _by_genome(
 
     starts = np.cumsum(sizes) - sizes
 
-    def means(of_runs: Array) -> Array:
+    def by_group(of_runs: Array) -> Array:
         of_groups: Array = np.add.reduceat(of_runs, starts) / sizes[:, None]
         return of_groups
 
     resampled = np.hstack(
         [
-            means(merit_of(board.metric, partial(draws.scores, weights=weights)))
+            by_group(merit_of(board.metric, partial(draws.scores, weights=weights)))
             for weights in resample_weights(draws.n_genomes)
         ]
     )
     influence, outcome, bin_id = draws.parts(parts_of(board.metric))
-    parts = GenomeParts(means(influence), means(outcome), bin_id[starts])
+    parts = GenomeParts(by_group(influence), by_group(outcome), bin_id[starts])
     return Evidence("genomes", resampled, differences_over_genomes(scores, resampled, parts))
 
 

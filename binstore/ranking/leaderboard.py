@@ -1,6 +1,5 @@
 """The leaderboard: stored for each dataset's default metric, and else worked out on demand."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
 from duckdb import DuckDBPyRelation
@@ -12,6 +11,9 @@ from binstore.metrics.kinds import KINDS
 from binstore.ranking.selection import Board, Selection
 from binstore.store import Record, Session
 
+_STORED = """FROM leaderboard
+    WHERE (len($datasets) = 0 OR list_contains($datasets, dataset))
+        AND coalesce(scoring = $scoring, true) AND coalesce(taxon_rank = $taxon_rank, true)"""
 _OF_GROUPS = "[]::VARCHAR[] AS replicates, 0::DOUBLE AS replicate_sd"
 
 
@@ -21,21 +23,15 @@ def leaderboard(session: Session, selection: Selection, *, lenient: bool = False
     A dataset that lacks the metric to rank by is left out, or if ``lenient`` ranked by its own.
     """
     selection = selection.checked(session)
-    stored = session.records(
-        """FROM leaderboard
-        WHERE (len($datasets) = 0 OR list_contains($datasets, dataset))
-            AND coalesce(scoring = $scoring, true) AND coalesce(taxon_rank = $taxon_rank, true)""",
-        **selection._asdict() | {"datasets": [*selection.datasets]},
-    )
+    stored = session.records(_STORED, **_filters(selection))
     boards = {board: [*rows] for board, rows in groupby(stored, Board.of)}
     asked = {board: _as_asked(board, rows, selection.rank_by) for board, rows in boards.items()}
     if boards and not any(asked.values()):
         raise _lacks_metric(next(iter(boards)), str(selection.rank_by))
-    is_narrowed = selection.samples or selection.runs or selection.group_by
     found: list[Record] = []
     for board, rows in boards.items():
         wanted = asked[board] or (board if lenient else None)
-        if wanted == board and not is_narrowed:
+        if wanted == board and not selection.is_narrowed:
             found += rows
         elif wanted:
             found += _ranked_anew(session, wanted, selection, rows)
@@ -52,12 +48,21 @@ def overall_leaderboard(
     return [columns | row for row in rank_overall(leaderboard(session, selection, lenient=lenient))]
 
 
-def as_table(session: Session, rows: Sequence[Record], view: str) -> DuckDBPyRelation:
-    """Give rows like those of a view the view's types, for a file or a frame."""
+def leaderboard_table(session: Session, selection: Selection, *, overall: bool) -> DuckDBPyRelation:
+    """Return either leaderboard with the types of its view, for a file or a frame."""
+    if not (overall or selection.rank_by or selection.is_narrowed):
+        return session.connection.sql(_STORED, params=_filters(selection.checked(session)))
+    rows = (overall_leaderboard if overall else leaderboard)(session, selection)
+    view = "overall_leaderboard" if overall else "leaderboard"
     more = _OF_GROUPS if rows and "replicates" in rows[0] else ""
     session.run(f"CREATE OR REPLACE TEMP TABLE chosen_rows AS SELECT *, {more} FROM {view} LIMIT 0")
     session.insert("chosen_rows", rows)
     return session.connection.table("chosen_rows")
+
+
+def _filters(selection: Selection) -> Record:
+    names = {"scoring": selection.scoring, "taxon_rank": selection.taxon_rank}
+    return names | {"datasets": [*selection.datasets]}
 
 
 def _ranked_anew(
@@ -65,8 +70,8 @@ def _ranked_anew(
 ) -> list[Record]:
     from binstore.ranking.board import rank_board
 
-    placed = rank_board(session, board, selection)
-    rows = [dict.fromkeys(stored[0]) | row for row in placed.rows] if placed else []
+    ranked, blank = rank_board(session, board, selection), dict.fromkeys(stored[0])
+    rows = [blank | row for row in ranked.rows()] if ranked else []
     shown = {entry for row in rows for entry in row.get("replicates") or [row["entry"]]}
     assemblies = {row["assembly"] for row in rows}
     chosen = [

@@ -23,7 +23,7 @@ class Board(NamedTuple):
 
     @classmethod
     def of(cls, row: Record) -> "Board":
-        return cls(*(row[name] for name in cls._fields))
+        return cls._make(map(row.__getitem__, cls._fields))
 
 
 class Selection(NamedTuple):
@@ -37,6 +37,11 @@ class Selection(NamedTuple):
     runs: Sequence[str] = ()
     """Names of runs or entries, or patterns such as ``metabat*``."""
     group_by: Sequence[str] = ()
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Its competitors or samples are not those of the stored leaderboards."""
+        return bool(self.samples or self.runs or self.group_by)
 
     def has_run(self, row: Record) -> bool:
         return not self.runs or any(_names(pattern, row) for pattern in self.runs)

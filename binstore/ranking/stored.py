@@ -20,7 +20,12 @@ def refresh_rankings(session: Session) -> None:
     if stale or session.value(_OVERALL_IS_STALE):
         from binstore.ranking import overall
 
-        ranked = session.records(f"SELECT {', '.join(overall.COLUMNS)} FROM leaderboard")
+        ranked = session.records(
+            f"""SELECT {", ".join(overall.COLUMNS)} FROM leaderboard
+            WHERE (kind, scoring, metric) IN (
+                SELECT (kind, scoring, metric) FROM _store.ranking
+                GROUP BY kind, scoring, metric HAVING count(DISTINCT dataset) > 1)"""
+        )
         rows = [row | {"position": n} for n, row in enumerate(overall.rank_overall(ranked))]
         session.run("DELETE FROM _store.overall_ranking")
         session.insert("_store.overall_ranking", rows)
@@ -34,6 +39,8 @@ _OVERALL_IS_STALE = """
 
 def _store_boards(session: Session, changed: Record) -> None:
     # These load numpy, which a command with nothing to rank should not wait for.
+    import numpy as np
+
     from binstore.ranking.board import rank_board
     from binstore.ranking.pair_tests import pair_tests
 
@@ -48,15 +55,23 @@ def _store_boards(session: Session, changed: Record) -> None:
         if kind.bins_are_taxa
         else []
     )
+    names = {"dataset": changed["dataset"], "scoring": changed["scoring"]}
     rows: list[Record] = []
+    means = []
     for taxon_rank, depth in depths or [(None, None)]:
-        names = {"dataset": changed["dataset"], "scoring": changed["scoring"]}
         board = Board(**names, kind=kind.name, taxon_rank=taxon_rank, metric=kind.default_metric)
-        if placed := rank_board(session, board, Selection()):
+        if ranked := rank_board(session, board, Selection()):
             hidden = {"depth": depth, "basis": changed["basis"]}
-            rows += [row | hidden | {"position": n} for n, row in enumerate(placed.rows)]
-            if tests := pair_tests(placed):
-                session.insert_arrays(
-                    "_store.run_difference", tests, **names, taxon_rank=taxon_rank
-                )
-    session.insert("_store.ranking", rows)
+            rows += [row | hidden | {"position": n} for n, row in enumerate(ranked.placed.rows)]
+            means.append(ranked.means)
+            if tests := pair_tests(ranked.placed):
+                table = "_store.run_difference"
+                session.insert_arrays(table, tests, **names, taxon_rank=taxon_rank)
+    if rows:
+        columns = {name: np.ma.concatenate([each[name] for each in means]) for name in means[0]}
+        session.run(
+            f"""CREATE OR REPLACE TEMP TABLE placed AS
+            SELECT {", ".join(rows[0])} FROM _store.ranking LIMIT 0"""
+        )
+        session.insert("placed", rows)
+        session.insert_arrays("_store.ranking", columns, "POSITIONAL JOIN placed")

@@ -6,35 +6,46 @@ from typing import Any
 
 import numpy as np
 
-from binstore.metrics.arrays import NONE, divide, sums_by
+from binstore.metrics.arrays import Array, Columns, divide, sums_by
 from binstore.ranking.groups import Groups
 from binstore.ranking.results import Results
 from binstore.store import Record
 
 
-def summarise(results: Results, groups: Groups) -> list[Record]:
-    """Return a record for each group."""
-    n_groups = len(groups.names)
-    group_of = np.empty(len(results.attempts), dtype=int)
-    rows = []
-    for n, members in enumerate(groups.members):
-        own = results.grid[members][results.grid[members] != NONE]
-        group_of[own] = n
-        rows.append(_describe(groups.names[n], [results.attempts[each] for each in own]))
-    columns = {
-        f"n_{status}": groups.means(results.has_status(status)).sum(axis=1) * groups.sizes
+def describe(results: Results, groups: Groups) -> list[Record]:
+    """Return each group's names, costs and gaps."""
+    counts = {
+        f"n_{status}": (groups.means(results.has_status(status)).sum(axis=1) * groups.sizes)
+        .round()
+        .astype(int)
+        .tolist()
         for status in ("empty", "failed", "missing")
     }
-    lists = {name: counts.round().astype(int).tolist() for name, counts in columns.items()}
+    attempts: list[list[Record]] = [[] for _ in groups.names]
+    for attempt, group in zip(results.attempts, _group_of(results, groups).tolist(), strict=True):
+        attempts[group].append(attempt)
+    return [
+        _describe(name, own) | dict(zip(counts, gaps, strict=True), n_samples=len(results.samples))
+        for name, own, *gaps in zip(groups.names, attempts, *counts.values(), strict=True)
+    ]
+
+
+def means(results: Results, groups: Groups) -> Columns:
+    """Return each metric's mean for each group, masked where it has no value."""
+    group_of, n_groups = _group_of(results, groups), len(groups.names)
+    found = {}
     for name, values in results.columns.items():
         known = ~np.isnan(values)
         total = sums_by(group_of[known], values[known], n_groups)
-        means = divide(total, np.bincount(group_of[known], minlength=n_groups))
-        lists[name] = np.where(np.isnan(means), np.array(None), means).tolist()
-    lists["proven"] = [None if share is None else share == 1 for share in lists["proven"]]
-    for row, own_values in zip(rows, zip(*lists.values(), strict=True), strict=True):
-        row |= dict(zip(lists, own_values, strict=True), n_samples=len(results.samples))
-    return rows
+        counts = np.bincount(group_of[known], minlength=n_groups)
+        mean = divide(total, counts)
+        found[name] = np.ma.array(mean == 1 if name == "proven" else mean, mask=counts == 0)
+    return found
+
+
+def _group_of(results: Results, groups: Groups) -> Array:
+    numbers = {results.entries[n]: group for group, own in enumerate(groups.members) for n in own}
+    return np.array([numbers[attempt["entry"]] for attempt in results.attempts])
 
 
 def _describe(name: str, attempts: list[Record]) -> Record:
