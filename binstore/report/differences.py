@@ -15,7 +15,8 @@ def differences_anew(session: Session, view: ReportView) -> Table:
     from binstore.ranking.board import rank_board
     from binstore.ranking.pair_tests import pair_tests
 
-    placed = rank_board(session, Board.of(view.leaderboard[0]), view.selection)
+    ranked = rank_board(session, Board.of(view.leaderboard[0]), view.selection)
+    placed = ranked.placed if ranked else None
     tests = pair_tests(placed) if placed else {}
     names = ("first_position", "second_position", "lead", "margin", "p", "is_significant")
     pairs = zip(*(tests[name].tolist() for name in names), strict=True) if tests else ()
