@@ -33,7 +33,7 @@ def describe(results: Results, groups: Groups) -> list[Record]:
 def means(results: Results, groups: Groups) -> Columns:
     """Return each metric's mean for each group, masked where it has no value."""
     group_of, n_groups = _group_of(results, groups), len(groups.names)
-    found = {}
+    found: Columns = {}
     for name, values in results.columns.items():
         known = ~np.isnan(values)
         total = sums_by(group_of[known], values[known], n_groups)

@@ -51,12 +51,16 @@ def _losses(view: ReportView, row: Record) -> dict[str, Loss]:
 
 def _genome_losses(row: Record) -> list[Loss]:
     return [
-        Loss(row[f"lost_{name}_bp"], headline, f"It loses {{}} of the genomes' bp {how}.")
+        Loss(row[f"lost_{name}_bp"], headline, f"It loses {{}} of a full recovery {how}.")
         for name, headline, how in [
             ("mixed", "Mixed bins", "by putting genomes in a bin with others"),
             ("split", "Split genomes", "by spreading genomes over several bins"),
             ("unbinned", "Unbinned contigs", "by leaving contigs out of every bin"),
-            ("unassembled", "Unassembled genomes", "because the assembly lacks them"),
+            (
+                "unassembled",
+                "Unassembled genomes",
+                "because the assembly lacks parts of the genomes",
+            ),
         ]
     ]
 

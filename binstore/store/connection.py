@@ -152,8 +152,6 @@ class Store(ABC):
         ):
             yield session
 
-    _session = unattached  # TEMPORARY
-
     def _attach(self, session: Session, mode: str) -> upgrade.Version:
         """Attach the file once it is free, and return its version."""
         deadline = None

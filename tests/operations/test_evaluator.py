@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from binstore import BinstoreError
-from tests.scoring.test_overlapping import N_SAMPLES, ingested, simulate
 from tests.support.basics import RUN, records
+from tests.support.overlaps import N_SAMPLES, ingested, simulate
 
 
 def stored(db, where):

@@ -16,8 +16,7 @@ import pytest
 import binstore
 from binstore import BinstoreError
 from binstore.store import connection
-from tests.store.test_upgrade import FORMAT_1
-from tests.support.basics import BINSTORE, RUN, TRUTH, rows, snapshot, table
+from tests.support.basics import BINSTORE, FORMAT_1, RUN, TRUTH, rows, snapshot, table
 
 # Runs a command, and sends itself a signal once that many writing statements have run.
 INTERRUPTED = """

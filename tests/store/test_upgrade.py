@@ -3,7 +3,6 @@
 import lzma
 import shlex
 import shutil
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -12,9 +11,8 @@ from click.testing import CliRunner
 import binstore
 from binstore.cli import main
 from binstore.store import definition
-from tests.support.basics import rows, snapshot
+from tests.support.basics import FORMAT_1, rows, snapshot
 
-FORMAT_1 = Path(__file__).with_name("format_1")
 COMMANDS = [shlex.split(line) for line in (FORMAT_1 / "commands.txt").read_text().splitlines()]
 # Where and when files were read, how rounds are numbered, and which program made the estimates.
 UNLIKE = "source_path truth_path ingested_at round parent_round estimator estimates_label"

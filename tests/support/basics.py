@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+FORMAT_1 = ROOT / "tests/store/format_1"
 BINSTORE = [sys.executable, "-m", "binstore"]
 TRUTH = """contig\tgenome\tlength
 c1\tA\t4000
