@@ -28,7 +28,11 @@ class Ranked(NamedTuple):
 
     def rows(self) -> list[Record]:
         """Return rows like those of the view."""
-        values = zip(*(column.tolist() for column in self.means.values()), strict=True)
+        known = self.means | {"proven": self.means["proven"] == 1}
+        lists = (
+            np.ma.masked_where(np.isnan(self.means[name]), known[name]).tolist() for name in known
+        )
+        values = zip(*lists, strict=True)
         return [
             row | dict(zip(self.means, own, strict=True))
             for row, own in zip(self.placed.rows, values, strict=True)

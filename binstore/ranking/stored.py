@@ -68,7 +68,7 @@ def _store_boards(session: Session, changed: Record) -> None:
                 table = "_store.run_difference"
                 session.insert_arrays(table, tests, **names, taxon_rank=taxon_rank)
     if rows:
-        columns = {name: np.ma.concatenate([each[name] for each in means]) for name in means[0]}
+        columns = {name: np.concatenate([each[name] for each in means]) for name in means[0]}
         session.run(
             f"""CREATE OR REPLACE TEMP TABLE placed AS
             SELECT {", ".join(rows[0])} FROM _store.ranking LIMIT 0"""

@@ -31,16 +31,15 @@ def describe(results: Results, groups: Groups) -> list[Record]:
 
 
 def means(results: Results, groups: Groups) -> Columns:
-    """Return each metric's mean for each group, masked where it has no value."""
+    """Return each metric's mean for each group, or NaN. For ``proven``, that is 1 or 0."""
     group_of, n_groups = _group_of(results, groups), len(groups.names)
     found: Columns = {}
     for name, values in results.columns.items():
         known = ~np.isnan(values)
         total = sums_by(group_of[known], values[known], n_groups)
         counts = np.bincount(group_of[known], minlength=n_groups)
-        mean = divide(total, counts)
-        found[name] = np.ma.array(mean == 1 if name == "proven" else mean, mask=counts == 0)
-    return found
+        found[name] = divide(total, counts)
+    return found | {"proven": np.floor(found["proven"])}
 
 
 def _group_of(results: Results, groups: Groups) -> Array:
