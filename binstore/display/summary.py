@@ -145,7 +145,7 @@ def _legend(rows: list[Record], about_columns: str) -> list[str]:
     ]
     if best["resampled"]:
         legend.append(f"Intervals of score and rank: bootstrap over {best['resampled']}.")
-        legend.append("A paired test (Holm, 5%) tells a tier's first run from all later tiers.")
+        legend.append("A paired test at 5% tells a tier's first run from all later tiers.")
         legend.append(verdicts.why_undecided(rows))
     if any(map(has_gaps, rows)):
         legend.append("A failed or missing sample counts as the worst possible score.")
