@@ -62,9 +62,9 @@ def under_other_rankings(rows: Sequence[Record]) -> str:
         if rank > 1
     ]
     if not fails:
-        return f"{best['entry']} is also first by {_listed(holds)}."
-    start = f"also first by {_listed(holds)}, but " if holds else "only "
-    return f"{best['entry']} is {start}{_listed(fails)}."
+        return f"{best['entry']} is also first by {joined(holds)}."
+    start = f"also first by {joined(holds)}, but " if holds else "only "
+    return f"{best['entry']} is {start}{joined(fails)}."
 
 
 def overlapping(rows: Sequence[Record]) -> str:
@@ -74,7 +74,7 @@ def overlapping(rows: Sequence[Record]) -> str:
         return ""
     more = [f"{len(names) - _SHOWN:,} more"] if len(names) > _SHOWN else []
     return (
-        f"Contigs are in several bins in {_listed([*names[:_SHOWN], *more])}. "
+        f"Contigs are in several bins in {joined([*names[:_SHOWN], *more])}. "
         "Recovery gains nothing from that, but other metrics may."
     )
 
@@ -97,5 +97,5 @@ def _first_by(rows: Sequence[Record], metric: str) -> str:
     return f"{min(rows, key=lambda row: row['other_ranks'][metric])['entry']} leads"
 
 
-def _listed(items: Sequence[str]) -> str:
+def joined(items: Sequence[str]) -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"

@@ -9,6 +9,9 @@ from binstore.ingest.discover.patterns import expand, split_label
 from binstore.ingest.discover.run_names import names_run, run_name
 from binstore.store import Session
 
+NAME_THE_RUN = "Give it as LABEL=PATH, or with {run} in a pattern."
+NAME_THE_SAMPLE = "Name one with --sample and --assembly, or {sample} and {assembly} in a pattern."
+
 
 class Scope(NamedTuple):
     """What a command is about: --dataset, and --sample and --assembly if they were given."""
@@ -96,12 +99,10 @@ def named_run(runs: Sequence[StoredRun], file: NamedFile) -> StoredRun:
     if not named:
         known = examples([run.run for run in runs]) or "none"
         cause = f"this is about the run {name!r}, but the dataset has {known}"
-        fix = "Give it as LABEL=PATH, or with {run} in a pattern."
-        raise InputError(file.path, None, cause, fix)
+        raise InputError(file.path, None, cause, NAME_THE_RUN)
     fitting = [*filter(file.fits, named)]
     if len(fitting) != 1:
         samples = examples([run.sample for run in named])
         cause = f"run {name!r} has the samples {samples}, and this is about none of them"
-        fix = "Name one with --sample and --assembly, or {sample} and {assembly} in a pattern."
-        raise InputError(file.path, None, cause, fix)
+        raise InputError(file.path, None, cause, NAME_THE_SAMPLE)
     return fitting[0]

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from binstore.formats.costs import Cost
 from binstore.formats.delimited import column_name
 from binstore.ingest.attachments import NamedFile, StoredRun
+from binstore.ingest.estimates.names import as_word
 
 _SHARED_STEP = "jgisummarize"
 """The program that sums up depths comes with MetaBAT, but pipelines run it for all binners."""
@@ -79,4 +80,4 @@ def _tagged(tag: str, runs: Sequence[StoredRun]) -> list[StoredRun]:
 
 
 def _has_word(text: str, word: str) -> bool:
-    return word in text and bool(re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", text))
+    return word in text and bool(re.search(as_word(word), text))

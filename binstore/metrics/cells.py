@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from binstore.metrics.arrays import best_by
 from binstore.metrics.clustering import Contingency
 from binstore.metrics.repeats import Cell
 
@@ -58,12 +59,8 @@ class Cells(NamedTuple):
         positions = np.arange(len(self.n_bp))
 
         def leading_in(bins: Ints) -> Flags:
-            n_bins = bins.max(initial=0) + 1
-            largest, first = np.zeros(n_bins, np.int64), np.full(n_bins, len(bins))
-            np.maximum.at(largest, bins, self.n_bp)
-            candidates = np.flatnonzero(self.n_bp == largest[bins])
-            np.minimum.at(first, bins[candidates], candidates)
-            return np.equal(first[bins], positions)
+            largest = best_by(bins, self.n_bp, bins.max(initial=0) + 1)
+            return np.equal(largest[bins], positions)
 
         return leading_in(self.bins_a), leading_in(self.bins_b)
 

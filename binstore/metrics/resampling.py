@@ -14,9 +14,9 @@ LEVEL = 0.05
 _BATCH = 100
 
 
-def resample_weights(n_units: int, seed: int = 0) -> Iterator[Floats]:
+def resample_weights(n_units: int) -> Iterator[Floats]:
     """Yield, in batches of columns, how often each unit is drawn in each resample."""
-    random = np.random.RandomState(seed)  # The one generator whose stream numpy never changes.
+    random = np.random.RandomState(0)  # The one generator whose stream numpy never changes.
     offsets = np.arange(_BATCH)[:, None] * n_units
     for _ in range(N_RESAMPLES // _BATCH):
         draws = random.randint(n_units, size=(_BATCH, n_units)) + offsets

@@ -13,7 +13,7 @@ from binstore.ranking.groups import Groups
 from binstore.ranking.leaderboard import leaderboard
 from binstore.ranking.pair_tests import pair_tests
 from binstore.ranking.places import number, sign_of
-from binstore.ranking.results import Results, load_results
+from binstore.ranking.results import Results, load_attempts, load_results
 from binstore.ranking.selection import Board, Selection, first_shown
 from binstore.store import Record, Session
 
@@ -193,7 +193,7 @@ def _lacking(
     old, new = selection.runs
     finished = [
         attempt
-        for attempt in load_results(session, board, selection.has_sample).attempts
+        for attempt in load_attempts(session, board, selection.has_sample)
         if attempt["status"] in ("ok", "empty")
     ]
     present = {(attempt["sample"], attempt["entry"]) for attempt in finished}

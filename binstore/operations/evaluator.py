@@ -9,8 +9,9 @@ from binstore.errors import BinstoreError, examples
 from binstore.ingest.discover.frames import Labels
 from binstore.metrics import formulas
 from binstore.metrics.arrays import NONE, Array, Columns, distinct_pairs, running_sums, take
-from binstore.metrics.dissimilarity import dissimilarity
+from binstore.metrics.dissimilarity import dissimilarity_score
 from binstore.metrics.kinds import KINDS
+from binstore.metrics.matching import DEFAULT_BUDGET
 from binstore.metrics.positions import with_positions
 from binstore.operations.evaluator_labels import LabelReader
 from binstore.scoring.genome import match_under
@@ -101,9 +102,9 @@ class Evaluator:
             """SELECT 0 AS run, genome_size.* EXCLUDE (truth_id), excluded
             FROM genome_size JOIN true_genome USING (truth_id, genome_id) ORDER BY genome_id"""
         )
-        self._plasmids = (
-            _true_plasmids(session, settings, truth) if self._kind.counts_copies else {}
-        )
+        if self._kind.counts_copies:
+            self._plasmids = _true_plasmids(session, settings, truth)
+            self._lengths = dict(zip(self._names, contigs["n_bp"].tolist(), strict=True))
 
     def __call__(self, labels: Labels) -> Scores:
         """Return each metric's value, or None where it is undefined."""
@@ -148,8 +149,8 @@ class Evaluator:
         bins = defaultdict(list)
         for row, number in zip(contig[is_long].tolist(), bin_id[is_long].tolist(), strict=True):
             bins[f"{number:09}"].append(self._names[row])
-        lengths = dict(zip(self._names, self._contigs["n_bp"].tolist(), strict=True))
-        found = dissimilarity(bins, self._plasmids, lengths, self._settings["alpha"])
+        alpha = self._settings["alpha"]
+        found = dissimilarity_score(bins, self._plasmids, self._lengths, alpha, DEFAULT_BUDGET)
         return {name: getattr(found, name) for name in SCORE_COLUMNS}
 
 

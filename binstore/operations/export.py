@@ -40,9 +40,7 @@ def export(
     format = _format_for(str(output or ""), format, view)
     choice = {"dataset": dataset, "sample": sample, "assembly": assembly, "run": run}
     with store.read() as session:
-        session.require(dataset=dataset, sample=sample, run=run)
-        if assembly is not None:
-            _require_assembly(session, dataset, assembly)
+        session.require(dataset=dataset, sample=sample, run=run, assembly=assembly)
         outputs = Outputs(session, force)
         if view:
             result = save(session, _select_view(session, view, choice), format)
@@ -75,15 +73,6 @@ def _format_for(output: str, asked: str | None, view: str | None) -> str:
         fix = "Leave out the placeholder, and choose rows with --run or --sample."
         raise BinstoreError("a view goes into one file", fix)
     return format
-
-
-def _require_assembly(session: Session, dataset: str | None, assembly: str) -> None:
-    known = session.column(
-        """SELECT DISTINCT assembly FROM _store.sample
-        WHERE assembly IS NOT NULL AND coalesce(dataset = $dataset, true) ORDER BY ALL""",
-        dataset=dataset,
-    )
-    require_known("assembly", assembly, known)
 
 
 def _select_view(session: Session, view: str, choice: Record) -> duckdb.DuckDBPyRelation:

@@ -64,14 +64,16 @@ class Results:
         return take(column, self.grid, np.nan)
 
 
+def load_attempts(
+    session: Session, board: Board, is_chosen: Callable[[Record], bool]
+) -> list[Record]:
+    values = board._asdict() | {"needs": RANKING_METRICS[board.metric].needs}
+    return [*filter(is_chosen, session.script_records(__package__, "attempts.sql", **values))]
+
+
 def load_results(session: Session, board: Board, is_chosen: Callable[[Record], bool]) -> Results:
     """Read a board's results, for the attempts that are chosen."""
-    values = board._asdict() | {"needs": RANKING_METRICS[board.metric].needs}
-    attempts = [
-        attempt
-        for attempt in session.script_records(__package__, "attempts.sql", **values)
-        if is_chosen(attempt)
-    ]
+    attempts = load_attempts(session, board, is_chosen)
     ids = np.array([attempt["binning_id"] for attempt in attempts], dtype=int)
     columns = _scores(session, board, ids, [*KINDS[board.kind].metrics, "proven"])
     return Results(attempts, columns, sorted({attempt["sample"] for attempt in attempts}))

@@ -1,6 +1,7 @@
 """What a reader must be told under a figure, given the runs of its view."""
 
 from binstore.display.values import has_gaps
+from binstore.display.verdicts import joined
 from binstore.errors import counted
 from binstore.report.theme import FEW_RUNS, MAX_RUN_ROWS
 from binstore.report.views import MAX_RUNS, ReportView
@@ -81,5 +82,4 @@ def listed(names: list[str]) -> str:
     ('a', 'a and b', 'a, b and 3 others')
     """
     n_others = len(names) - 2 if len(names) < MAX_RUNS - 1 else "many"  # The view may be cut.
-    *first, last = names if len(names) <= 3 else [*names[:2], f"{n_others} others"]
-    return f"{', '.join(first)} and {last}" if first else last
+    return joined(names if len(names) <= 3 else [*names[:2], f"{n_others} others"])

@@ -4,6 +4,7 @@ from typing import Any
 
 INK, MUTED, FAINT, GRID = "#1c2430", "#5b6470", "#c3c9d1", "#eceef1"
 DARK, LIGHT, WARM, PALE_WARM = "#1f4e79", "#9cc0de", "#c8500a", "#f3b98a"
+TIERS = {"high": ("high", DARK), "medium": ("medium", LIGHT)}
 BLUES = ["#f1f6fb", "#9cc0de", "#4381b5", "#143a5e"]
 """From worst to best: in every heat map, dark is good or alike."""
 

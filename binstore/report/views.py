@@ -11,7 +11,6 @@ from binstore.ranking.selection import Selection, first_shown
 from binstore.report.run_styles import RunStyle, run_styles
 from binstore.report.theme import FEW_RUNS, MAX_RUN_ROWS
 from binstore.store import Record, Session
-from binstore.store.session import as_records
 
 MAX_RUNS = 200
 """A view keeps only so many of the best runs."""
@@ -110,9 +109,7 @@ def report_views(session: Session, selection: Selection) -> list[ReportView]:
         boards[row["dataset"], row["scoring"]].setdefault(row["taxon_rank"], []).append(row)
     styles = run_styles(session)
     asked = {"datasets": [*selection.datasets], "samples": [*selection.samples]}
-    scorings = [
-        *as_records(session.script(__package__, "views.sql", scoring=selection.scoring, **asked))
-    ]
+    scorings = session.script_records(__package__, "views.sql", scoring=selection.scoring, **asked)
     has_reports = any(found["programs"] for found in scorings)
     criteria = {
         (row["dataset"], row["scoring"]): row
@@ -151,7 +148,7 @@ def _views(
             criteria=found["criteria"],
             taxon_rank=rank,
             is_default=not ranks or rank == first_shown([*ranks]),
-            is_ranked_anew=bool(selection.samples or selection.runs) or is_by_other_metric,
+            is_ranked_anew=selection.is_narrowed or is_by_other_metric,
             selection=selection,
             omits_runs=min(len(entries), MAX_RUNS) < len(found["entries"]),
             samples=(*selection.samples,),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from binstore.metrics.arrays import NONE
 from binstore.metrics.cells import Cells, Ints
 from binstore.metrics.dissimilarity import Overlap
 from binstore.metrics.repeats import Repeat
@@ -16,7 +17,6 @@ from binstore.store import Record, Session
 
 MAX_ENTRIES = 8_000_000
 """Contigs times binnings that are read at once. A single pair may exceed it."""
-_NONE = -1
 
 
 class Contigs(NamedTuple):
@@ -40,13 +40,13 @@ class Layout(NamedTuple):
 
     def unmeasured(self) -> NDArray[np.bool_]:
         """Tell, for each contig of unknown length, whether it is binned."""
-        return np.not_equal(self.bin_of[self.contigs.unmeasured], _NONE)
+        return np.not_equal(self.bin_of[self.contigs.unmeasured], NONE)
 
 
 def overlap_of(a: Layout, b: Layout) -> tuple[Overlap, list[int]]:
     """Return what two binnings of a sample share, and the key of each of its repeats."""
     ids, lengths, weights, _ = a.contigs
-    in_a, in_b = a.bin_of != _NONE, b.bin_of != _NONE
+    in_a, in_b = a.bin_of != NONE, b.bin_of != NONE
     in_both = in_a & in_b
 
     def weigh(chosen: NDArray[np.bool_], *sides: Layout) -> float:
@@ -101,7 +101,7 @@ def _read_layouts(
 ) -> dict[int, Layout]:
     contigs = _read_contigs(session, sorted({*sample_of.values()}), settings)
     last_id = session.value("SELECT coalesce(max(contig_id), 0) FROM _store.contig")
-    position_of = np.full(last_id + 1, _NONE, np.int32)
+    position_of = np.full(last_id + 1, NONE, np.int32)
     for own in contigs.values():
         position_of[own.ids] = np.arange(len(own.ids))
 
@@ -110,7 +110,7 @@ def _read_layouts(
     ends = np.cumsum(sizes)
     start_of = np.zeros(max(sample_of) + 1, np.int64)
     start_of[[*sample_of]] = ends - sizes
-    bin_of = np.full(ends[-1], _NONE, np.int32)
+    bin_of = np.full(ends[-1], NONE, np.int32)
     binning_ids = json.dumps([*sample_of])
     members = session.arrays(
         """SELECT binning_id, contig_id, bin_id FROM _store.membership
@@ -118,7 +118,7 @@ def _read_layouts(
         binning_ids=binning_ids,
     )
     positions = position_of[members["contig_id"]]
-    kept = positions != _NONE
+    kept = positions != NONE
     bin_of[(start_of[members["binning_id"]] + positions)[kept]] = members["bin_id"][kept]
 
     layouts = {
@@ -129,7 +129,7 @@ def _read_layouts(
     }
     repeats = session.script(__package__, "pairs_repeats.sql", binning_ids=binning_ids)
     for binning_id, contig_id, bins in repeats.fetchall():
-        if (position := int(position_of[contig_id])) != _NONE:
+        if (position := int(position_of[contig_id])) != NONE:
             layouts[binning_id].repeated[position] = tuple(bins)
     return layouts
 

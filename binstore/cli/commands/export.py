@@ -20,12 +20,7 @@ from binstore.store import Store
 )
 @named("dataset", "Only this dataset.")
 @named("sample", "Only this sample.")
-@click.option(
-    "--assembly",
-    metavar="NAME",
-    shell_complete=completing("SELECT assembly FROM _store.sample WHERE assembly IS NOT NULL"),
-    help="Only this assembly.",
-)
+@named("assembly", "Only this assembly.")
 @named("run", "Only this run.")
 @click.option("--truth", is_flag=True, help="Write the truth instead of the runs.")
 @click.option(

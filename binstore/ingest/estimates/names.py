@@ -40,19 +40,19 @@ def run_in_path(path: Path, sample: str | None, runs: Collection[str]) -> str:
     'metabat2.sensitive'
     """
     for part in reversed(path.parts[bool(path.anchor) :]):
-        text = re.sub(_as_word(sample), "", part) if sample else part
+        text = re.sub(as_word(sample), "", part) if sample else part
         # A run may well be called final_bins, or all.
         named = [
             run
             for run in names_in(text, runs)
-            if not _GENERIC_ENDS.sub("", re.sub(_as_word(run), "", text, count=1))
+            if not _GENERIC_ENDS.sub("", re.sub(as_word(run), "", text, count=1))
         ]
         if name := max(named, key=len, default=_GENERIC_ENDS.sub("", text)):
             return name
     return ""
 
 
-def _as_word(name: str) -> str:
+def as_word(name: str) -> str:
     return rf"(?<![^\W_]){re.escape(name)}(?![^\W_])"
 
 

@@ -12,13 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from binstore.errors import BinstoreError, InputError, examples, gathering
-from binstore.ingest.attachments import NamedFile, Scope, StoredRun
+from binstore.ingest.attachments import NAME_THE_RUN, NAME_THE_SAMPLE, NamedFile, Scope, StoredRun
 from binstore.ingest.estimates.names import run_in_path
 from binstore.ingest.estimates.parts import Known, divide
 from binstore.store import Session
-
-_NAME_THE_RUN = "Give it as LABEL=PATH, or with {run} in a pattern."
-_NAME_THE_SAMPLE = "Name one with --sample and --assembly, or {sample} and {assembly} in a pattern."
 
 
 class Owner(NamedTuple):
@@ -65,7 +62,7 @@ class _Places:
         """Complete a sample and assembly where the dataset leaves no choice."""
         sample, assembly = file.sample, file.assembly
         if sample is None and len(self.scope.samples) > 1:
-            raise InputError(file.path, None, "this names no sample", _NAME_THE_SAMPLE)
+            raise InputError(file.path, None, "this names no sample", NAME_THE_SAMPLE)
         sample = sample or next(iter(self.scope.samples), None)
         assembly = assembly or self.scope.assembly
         fitting = [
@@ -78,7 +75,7 @@ class _Places:
         if len(fitting) > 1:
             places = examples([" ".join(filter(None, place)) for place in fitting])
             cause = f"this report on the run {file.run!r} may be about any of the samples {places}"
-            raise InputError(file.path, None, cause, _NAME_THE_SAMPLE)
+            raise InputError(file.path, None, cause, NAME_THE_SAMPLE)
         return fitting[0] if fitting else (sample or self.scope.dataset, assembly)
 
 
@@ -113,7 +110,7 @@ def find_owners(
                 place = places.settle(NamedFile(file.path, name, sample, assembly))
                 if not run and name not in places.runs and place[0] in binned:
                     cause = f"this names none of the runs {examples(sorted(places.runs))}"
-                    raise InputError(file.path, None, cause, _NAME_THE_RUN)
+                    raise InputError(file.path, None, cause, NAME_THE_RUN)
                 owners.append(Owner(number, part, name, *place, is_labelled=bool(file.run)))
     errors += _mistyped(owners, files, runs, binned)
     return owners

@@ -14,7 +14,18 @@ from binstore.report.charts.encodings import (
 )
 from binstore.report.charts.forms import run_lines, run_rows, stacked_runs, with_column_width
 from binstore.report.columns import column
-from binstore.report.theme import BLUES, DARK, FAINT, GRID, INK, LIGHT, MUTED, PALE_WARM, WARM
+from binstore.report.theme import (
+    BLUES,
+    DARK,
+    FAINT,
+    GRID,
+    INK,
+    LIGHT,
+    MUTED,
+    PALE_WARM,
+    TIERS,
+    WARM,
+)
 
 _LOSSES = {
     "recovery_bp": ("recovered", DARK),
@@ -31,9 +42,7 @@ def losses() -> alt.LayerChart:
 
 
 def by_quality(counted: str) -> alt.LayerChart:
-    parts = {"high": ("high", DARK), "medium": ("medium", LIGHT)}
-    axis = count_axis()
-    return stacked_runs(parts, counted, "format(datum.total, ',')", axis)
+    return stacked_runs(TIERS, counted, "format(datum.total, ',')", count_axis())
 
 
 def recovery_map() -> alt.LayerChart:

@@ -11,16 +11,15 @@ from binstore.report.charts.encodings import (
     tooltips,
 )
 from binstore.report.charts.forms import heat, run_rows, stacked_runs, with_column_width
-from binstore.report.theme import DARK, LIGHT, MUTED
+from binstore.report.theme import DARK, LIGHT, MUTED, TIERS
 
-_TIERS = {"high": ("high", DARK), "medium": ("medium", LIGHT)}
 _MOST_CONTAMINATION = 0.5
 
 
 def by_quality(counted: str = "MAGs (estimated)") -> alt.LayerChart:
     label = "datum.gap ? (datum.total ? format(datum.total, ',') + ', ' : '') + datum.gap"
     axis = count_axis()
-    return stacked_runs(_TIERS, counted, f"{label} : format(datum.total, ',')", axis)
+    return stacked_runs(TIERS, counted, f"{label} : format(datum.total, ',')", axis)
 
 
 def classified_taxa() -> alt.LayerChart:
@@ -52,7 +51,7 @@ def estimates() -> alt.LayerChart:
             x2=alt.datum(1),
             y2=alt.datum(0),
         )
-        for tier in _TIERS
+        for tier in TIERS
     ]
     bins = alt.Chart().mark_circle(size=34, opacity=0.7)
     return alt.LayerChart(
