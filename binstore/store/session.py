@@ -3,6 +3,7 @@
 import glob
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,14 @@ class Session:
         other = Session(self.connection.cursor(), self.scratch)
         other.run(f"SET search_path = {literal(path)}")
         return other
+
+    @contextmanager
+    def joining_as_written(self) -> Iterator[None]:
+        """Keep the order of joins, and hash their right sides. For where DuckDB guesses wrong."""
+        disabled = self.value("SELECT current_setting('disabled_optimizers')")
+        self.run(f"SET disabled_optimizers = '{disabled},join_order,build_side_probe_side'")
+        yield
+        self.run(f"SET disabled_optimizers = '{disabled}'")
 
     def script(self, package: str, name: str, /, **values: object) -> duckdb.DuckDBPyConnection:
         """Run a .sql file of a package."""

@@ -3,7 +3,7 @@
 CREATE TABLE _store.contig (
     sample_id INTEGER NOT NULL,
     contig_id INTEGER NOT NULL,
-    contig VARCHAR NOT NULL,
+    contig VARCHAR NOT NULL USING COMPRESSION zstd,
     length BIGINT,
     coverage DOUBLE,
     gc DOUBLE

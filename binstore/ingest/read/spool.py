@@ -1,14 +1,15 @@
 """Carrying the rows of many files into DuckDB with one scan per layout.
 
-A scan per file would cost a millisecond each. Here every row is tagged with its binning and
-appended to a scratch file, and its line number is worked out only if it turns out to be at fault.
+The rows go to scratch files, and a line number is worked out only if its row is at fault. DuckDB
+takes a while to open a file, so small binnings share one, with each row tagged.
 """
 
 import glob
 from bisect import bisect_right
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ _MAX_ROWS = 10_000_000  # Bounds the working tables, however many runs there are
 _MAX_QUERIES = 100
 _FILE_NUMBERS = count()
 _NO_ROWS = "SELECT '' AS contig, '' AS bin, 0 AS length LIMIT 0"
-_BUFFER_BYTES = 1 << 17  # The rows of small files share one opening of the scratch file.
+_SMALL_BYTES = 1 << 17
 
 
 class Located(NamedTuple):
@@ -37,17 +38,41 @@ class Located(NamedTuple):
 
 @dataclass
 class _Pile:
-    """The rows of one layout, and where each stretch of them came from."""
+    """A scratch file of rows with the same fields, and where each stretch of them came from."""
 
     file: Path
+    fields: tuple[str, ...]
+    binning_id: int | None
+    """None if several binnings share the file."""
     starts: list[int] = field(default_factory=lambda: [0])
-    origins: list[tuple[Path, Sequence[int]]] = field(default_factory=list)
+    stretches: list[tuple[Path, Sequence[int]]] = field(default_factory=list)
     buffer: bytearray = field(default_factory=bytearray)
+
+    def add(self, binning_id: int, chunk: Chunk) -> None:
+        rows = chunk.text.encode()
+        if self.binning_id is None:
+            tag = b"%d\t" % binning_id
+            rows = (tag + rows.replace(b"\n", b"\n" + tag))[: -len(tag)]
+        self.buffer += rows
+        if len(self.buffer) > _SMALL_BYTES:
+            self.flush()
+        self.starts.append(self.starts[-1] + len(chunk.lines))
+        self.stretches.append((chunk.path, chunk.lines))
 
     def flush(self) -> None:
         with self.file.open("ab") as out:
             out.write(self.buffer)
         self.buffer.clear()
+
+    def origin(self, ordinality: int) -> tuple[Path, int]:
+        """Return the file and line of a row, by DuckDB's count."""
+        index = ordinality - 1
+        if self.binning_id is not None:  # Without a tag, a blank line is not counted.
+            with self.file.open("rb") as rows:
+                index = next(islice((n for n, row in enumerate(rows) if row != b"\n"), index, None))
+        stretch = bisect_right(self.starts, index) - 1
+        path, lines = self.stretches[stretch]
+        return path, lines[index - self.starts[stretch]]
 
 
 class Spool:
@@ -63,7 +88,7 @@ class Spool:
         """Some names lose the prefix that the table ``pending`` gives."""
         self.has_spaces = False
         """Some name may come with a description."""
-        self._piles: dict[tuple[str, ...], _Pile] = {}
+        self._piles: dict[tuple[str, ...], dict[int | None, _Pile]] = defaultdict(dict)
         self._queries: dict[int, tuple[str, Path]] = {}
         self._n_rows = 0
 
@@ -80,18 +105,14 @@ class Spool:
     def add(self, binning_id: int, chunk: Chunk) -> None:
         if not chunk.lines:
             return
-        if (pile := self._piles.get(chunk.layout.fields)) is None:
+        piles = self._piles[chunk.layout.fields]
+        is_large = binning_id in piles or len(chunk.text) > _SMALL_BYTES
+        if (owner := binning_id if is_large else None) not in piles:
             file = self.session.scratch / f"rows-{next(_FILE_NUMBERS)}.tsv"
-            pile = self._piles[chunk.layout.fields] = _Pile(file)
+            piles[owner] = _Pile(file, chunk.layout.fields, owner)
+        piles[owner].add(binning_id, chunk)
         self.has_spaces |= " " in chunk.text
         self._n_rows += len(chunk.lines)
-        tag = b"%d\t" % binning_id
-        pile.buffer += tag
-        pile.buffer += memoryview(chunk.text.encode().replace(b"\n", b"\n" + tag))[: -len(tag)]
-        if len(pile.buffer) > _BUFFER_BYTES:
-            pile.flush()
-        pile.starts.append(pile.starts[-1] + len(chunk.lines))
-        pile.origins.append((chunk.path, chunk.lines))
 
     def add_query(self, binning_id: int, query: str, origin: Path) -> None:
         self._queries[binning_id] = query, origin
@@ -114,7 +135,7 @@ class Spool:
 
     def rows(self) -> str:
         """Return SQL for the rows of the binnings in the table ``pending``."""
-        scans = [self._scan(fields, pile) for fields, pile in self._piles.items()]
+        scans = [*map(self._scan, self._alike())]
         scans += [
             _scan_query(binning_id, query) for binning_id, (query, _) in self._queries.items()
         ]
@@ -123,13 +144,14 @@ class Spool:
     def spans(self) -> str:
         """Return SQL for the rows that have columns of coordinates, or "" if none has."""
         scans = []
-        for fields, pile in self._piles.items():
+        for piles in self._alike():
+            fields = piles[0].fields
             for one, other in [("start", "end"), ("span_start", "span_end")]:
                 if one in fields and other in fields:
                     source = "nullif(raw_source, '')" if "source" in fields else "NULL::VARCHAR"
                     more = f""", {source} AS source, {one == "start"} AS gives_length,
                         {_position(one)} AS one_end, {_position(other)} AS other_end"""
-                    scans.append(self._scan(fields, pile, more))
+                    scans.append(self._scan(piles, more))
         return self._named(" UNION ALL ".join(scans)) if scans else ""
 
     def locate(self, condition: str) -> dict[int, Located]:
@@ -142,13 +164,9 @@ class Spool:
             )
 
         found: dict[int, Located] = {}
-        for fields, pile in self._piles.items():
-            for row in first_rows(self._scan(fields, pile, numbered=True)):
-                index = row["ordinality"] - 1
-                stretch = bisect_right(pile.starts, index) - 1
-                path, lines = pile.origins[stretch]
-                line = lines[index - pile.starts[stretch]]
-                found.setdefault(row["binning_id"], Located(path, line, row))
+        for pile in chain.from_iterable(self._alike()):
+            for row in first_rows(self._scan([pile], numbered=True)):
+                found.setdefault(row["binning_id"], Located(*pile.origin(row["ordinality"]), row))
         for binning_id, (query, path) in self._queries.items():
             scan = f"SELECT *, written AS ordinality FROM ({_scan_query(binning_id, query)})"
             for row in first_rows(scan):
@@ -160,12 +178,15 @@ class Spool:
             FROM ({scan})
             JOIN (SELECT binning_id, sample_id, prefix FROM pending) USING (binning_id)"""
 
-    def _scan(
-        self, fields: tuple[str, ...], pile: _Pile, more: str = "", *, numbered: bool = False
-    ) -> str:
-        pile.flush()
-        names = [f"raw_{name}" if name else f"unused_{n}" for n, name in enumerate(fields)]
-        types = ", ".join(f"{name}: 'VARCHAR'" for name in [*names, "overflow"])
+    def _alike(self) -> Iterator[list[_Pile]]:
+        """Yield the piles that one scan can read. A binning's first rows may be in a shared one."""
+        for piles in self._piles.values():
+            for is_shared in (True, False):
+                if alike := [p for p in piles.values() if (p.binning_id is None) == is_shared]:
+                    yield alike
+
+    def _scan(self, piles: Sequence[_Pile], more: str = "", *, numbered: bool = False) -> str:
+        fields = piles[0].fields
         contig, label = "raw_contig", "raw_bin" if "bin" in fields else "'contigs'"
         if self.swapped and "bin" in fields:
             swap = f"binning_id IN ({', '.join(map(str, self.swapped))})"
@@ -181,17 +202,24 @@ class Spool:
                     {faults}
                 END AS fault {more}
                 {", ordinality" if numbered else ""}
-            FROM (
-                SELECT *, {numbers}
-                FROM read_csv(
-                    {literal(glob.escape(str(pile.file)))},
-                    columns = {{binning_id: 'INTEGER', {types}}},
-                    auto_detect = false, hive_partitioning = false, header = false, delim = '\t',
-                    new_line = '\\n', quote = '', escape = '', nullstr = chr(1),
-                    null_padding = true, strict_mode = false
-                ) {"WITH ORDINALITY" if numbered else ""}
-                WHERE {is_filled}
-            )"""
+            FROM (SELECT *, {numbers} FROM ({_read(piles, numbered)}) WHERE {is_filled})"""
+
+
+def _read(piles: Sequence[_Pile], numbered: bool) -> str:
+    """Return SQL for the rows of piles as text, with their binning_id."""
+    for pile in piles:
+        pile.flush()
+    names = [f"raw_{name}" if name else f"unused_{n}" for n, name in enumerate(piles[0].fields)]
+    columns = dict.fromkeys([*names, "overflow"], "VARCHAR")
+    owners = f", {[pile.binning_id for pile in piles]}[file_index::INTEGER + 1] AS binning_id"
+    if piles[0].binning_id is None:
+        columns, owners = {"binning_id": "INTEGER"} | columns, ""
+    return f"""SELECT * {owners} FROM read_csv(
+        [{", ".join(literal(glob.escape(str(pile.file))) for pile in piles)}], columns = {columns},
+        auto_detect = false, hive_partitioning = false, header = false, delim = '\t',
+        new_line = '\\n', quote = '', escape = '', nullstr = chr(1),
+        null_padding = true, strict_mode = false
+    ) {"WITH ORDINALITY" if numbered else ""}"""
 
 
 def _position(field: str) -> str:

@@ -4,7 +4,7 @@
 CREATE OR REPLACE TEMP TABLE new_row AS
 SELECT binning_id, sample_id, bin_id, new_name AS contig, length, coverage, gc
 FROM binned
-WHERE contig_id IS NULL;
+WHERE new_name IS NOT NULL;
 
 -- Row ids give keys that cost nothing, where row_number() would run on one core.
 CREATE OR REPLACE TEMP TABLE key_offset AS

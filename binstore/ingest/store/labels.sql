@@ -9,7 +9,7 @@ SELECT
 FROM (
     SELECT
         binning_id, bin,
-        sum(is_sound::INTEGER)::BIGINT AS n_sound, count(*) - n_sound AS n_faulty,
+        sum(n_rows * is_sound::INTEGER)::BIGINT AS n_sound, sum(n_rows)::BIGINT - n_sound AS n_faulty,
         count(length) AS n_lengths, min(length) AS shortest, max(length) AS longest,
         if(min(taxon) = max(taxon), min(taxon), NULL) AS taxon
     FROM entry

@@ -1,5 +1,5 @@
 -- Store the bins and memberships of the binnings $first to $last. List those that repeat a contig.
--- Reads label, binned, new_contig and repeated_row. Creates repeating.
+-- Reads label, known_member, new_contig and repeated_row. Creates repeating.
 
 INSERT INTO _store.bin BY NAME
 SELECT binning_id, bin_id, bin, taxon FROM label WHERE is_bin ORDER BY binning_id, bin_id;
@@ -7,7 +7,7 @@ SELECT binning_id, bin_id, bin, taxon FROM label WHERE is_bin ORDER BY binning_i
 INSERT INTO _store.membership BY NAME
 SELECT *, 1 AS copies, true AS is_first
 FROM (
-    SELECT binning_id, bin_id, contig_id FROM binned WHERE contig_id IS NOT NULL
+    FROM known_member
     UNION ALL
     SELECT binning_id, bin_id, contig_id FROM new_contig
     UNION ALL

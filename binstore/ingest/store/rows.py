@@ -11,8 +11,9 @@ from binstore.ingest.check.labels import doubtful_labels
 from binstore.ingest.plan.changes import Change
 from binstore.ingest.read.pending import PendingBinning
 from binstore.ingest.read.prefixes import SEPARATORS
-from binstore.ingest.read.spool import DETAILS, Spool
+from binstore.ingest.read.spool import Spool
 from binstore.ingest.store.positions import stage_spans, store_positions
+from binstore.ingest.store.staging import stage_rows
 from binstore.log import note
 from binstore.metrics.kinds import Kind
 from binstore.store import Record, Session
@@ -35,7 +36,8 @@ def store_rows(
     if not any(new.layout.fields or new.source.query for new in binnings.values()):
         return []
     _prepare(session, spool, changes, kind, errors)
-    _stage(session, spool)
+    is_known = changes[0].role == "run" and all(b.identity.has_reference for b in binnings.values())
+    known = stage_rows(session, spool, by_bin=is_known and not kind.counts_copies)
     with_spans = stage_spans(session, spool, changes, kind)
     session.script(__package__, "labels.sql", no_bin=NO_BIN)
     errors += checks.faulty_rows(session, spool, kind)
@@ -49,6 +51,7 @@ def store_rows(
         forget_scores(session, [binning_id for (binning_id,) in resized])
         errors += checks.conflicting_lengths(session, spool)
     ids = {"first": min(binnings), "last": max(binnings)}
+    session.run(f"CREATE OR REPLACE TEMP VIEW known_member AS {known}")
     if session.script(__package__, "memberships.sql", **ids).fetchall():
         session.script(__package__, "repeats.sql", count_copies=kind.counts_copies)
         errors += checks.repeated_contigs(session, binnings, kind)
@@ -163,28 +166,3 @@ def _known_words(
         GROUP BY binning_id"""
     )
     return {binning_id: set(words) for binning_id, words in rows}
-
-
-def _stage(session: Session, spool: Spool) -> None:
-    """Look up each name as its row is read, so that only those of new contigs are kept as text."""
-    # Columns that no file has stay out of the table, where they would double its size.
-    absent = [
-        f"NULL::{kind} AS {name}" for name, kind in DETAILS.items() if name not in spool.details
-    ]
-    written = "written," if spool.has_spaces or spool.renames else ""
-    # DuckDB takes a file of unknown size for a small one, and would build its hash table of that.
-    disabled = session.value("SELECT current_setting('disabled_optimizers')")
-    session.run(
-        f"""SET disabled_optimizers = '{disabled},join_order,build_side_probe_side';
-        CREATE OR REPLACE TEMP TABLE staged AS
-        SELECT binning_id, bin, contig_id, fault IS NULL AS is_sound, {written}
-            if(contig_id IS NULL, contig, NULL) AS new_name, {", ".join(spool.details)}
-        FROM ({spool.rows()})
-        LEFT JOIN (
-            SELECT sample_id, contig, contig_id FROM _store.contig
-            WHERE sample_id IN (SELECT sample_id FROM pending)
-        ) USING (sample_id, contig);
-        SET disabled_optimizers = '{disabled}';
-
-        CREATE OR REPLACE TEMP VIEW entry AS SELECT *, {", ".join(absent)} FROM staged"""
-    )
