@@ -1,6 +1,7 @@
 """The scores of genome and plasmid binnings, from the tables of contingency.sql."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
@@ -13,8 +14,11 @@ from binstore.scoring.positions import StoredPositions
 from binstore.scoring.stored_matches import store_matches
 from binstore.store import Record, Session
 
-_ROWS_AT_ONCE = 1_000_000
-"""Runs are matched in batches of about this many cells and genomes, to bound the memory."""
+_ROWS_AT_ONCE = 200_000
+"""Runs are matched in batches of about this many cells and genomes, which stay in the cache."""
+_GENOMES_OF_RUNS = """
+    SELECT run_id, genome_size.* EXCLUDE (truth_id), excluded FROM scored_run
+    JOIN genome_size USING (truth_id) JOIN true_genome USING (truth_id, genome_id)"""
 
 
 def score_genomes(
@@ -23,26 +27,29 @@ def score_genomes(
     """Store the matches and scores of the runs in ``scored_run``. Without a truth, count bins."""
     kind = KINDS[settings["kind"]]
     positions = StoredPositions(session, settings["min_length"]) if has_positions else None
-    for run_ids in _batches(session):
-        matches = match_under(
-            settings,
-            _of_runs(session, "FROM cell", run_ids, "run_id, bin_id, genome_id"),
-            _of_runs(
-                session,
-                """SELECT run_id, genome_size.* EXCLUDE (truth_id), excluded FROM scored_run
-                JOIN genome_size USING (truth_id) JOIN true_genome USING (truth_id, genome_id)""",
-                run_ids,
-                "run_id, genome_id",
-            ),
-            len(run_ids),
-            has_truth=has_truth,
-        )
-        matches = positions.add_to(matches, run_ids) if positions else matches
+    metrics = kind.metrics if has_truth else ["n_bins"]
+
+    # numpy works in a second thread, while this one waits for DuckDB.
+    def store(run_ids: Array, matching: Future[Matches]) -> None:
+        matches = positions.add_to(matching.result(), run_ids) if positions else matching.result()
+        scores = background.submit(formulas.scores, matches, metrics)
         store_matches(session, settings["scoring"], run_ids, matches)
-        scores = formulas.scores(matches, kind.metrics if has_truth else ["n_bins"])
-        session.insert_arrays(
-            "_store.score", scores | {"binning_id": run_ids}, scoring=settings["scoring"]
-        )
+        columns = scores.result() | {"binning_id": run_ids}
+        session.insert_arrays("_store.score", columns, scoring=settings["scoring"])
+
+    with ThreadPoolExecutor(2) as background:
+        waiting = None
+        for run_ids in _batches(session):
+            cells = _of_runs(session, "FROM cell", run_ids, "run_id, bin_id, genome_id")
+            genomes = _of_runs(session, _GENOMES_OF_RUNS, run_ids, "run_id, genome_id")
+            matching = background.submit(
+                match_under, settings, cells, genomes, len(run_ids), has_truth=has_truth
+            )
+            if waiting:
+                store(*waiting)
+            waiting = run_ids, matching
+        assert waiting
+        store(*waiting)
     if kind.counts_copies and has_truth:
         score_dissimilarities(session, settings)
 

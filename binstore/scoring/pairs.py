@@ -50,6 +50,8 @@ def compare_outdated(session: Session) -> None:
 
     Those with a raised budget are kept, or reading an old file could take hours.
     """
+    if not session.value("SELECT bool_or(is_outdated) FROM _store.comparison"):
+        return
     outdated = session.records(
         """SELECT settings, kind, budget,
             list([binning_a, binning_b, sample_id] ORDER BY sample_id, binning_a, binning_b) AS ids

@@ -8,6 +8,9 @@ from binstore.metrics.kinds import KINDS
 from binstore.scoring.truths import stage_truths
 from binstore.store import Record, Session
 
+_SLICE_BITS = 20
+"""DuckDB joins by plain indexing, five times faster, if the keys span no more than so many bits."""
+
 
 def score_waiting_runs(session: Session) -> None:
     """Score every run that has no score yet, under each scoring of its dataset."""
@@ -39,11 +42,27 @@ def scoring_settings(session: Session, dataset: str, scoring: str) -> Record:
 
 
 def count_cells(session: Session, settings: Record, runs: list[Record]) -> None:
-    """Create the table ``scored_run`` of runs' ids, and from it those of contingency.sql."""
+    """Create the table ``scored_run`` of runs' ids, and from it those of the two scripts."""
     keys = [{name: run.get(name) for name in ("run_id", "truth_id", "sample_id")} for run in runs]
     session.stage("scored_run", "run_id INTEGER, truth_id INTEGER, sample_id INTEGER", keys)
     stage_truths(session, settings)
-    session.script(__package__, "contingency.sql", **settings)
+    with session.joining_as_written():
+        found = session.script(
+            __package__, "labelled_contigs.sql", **settings, slice_bits=_SLICE_BITS
+        )
+        joins = [
+            f"""FROM run_member JOIN (
+                FROM labelled_contig
+                WHERE contig_id BETWEEN {n << _SLICE_BITS} AND {((n + 1) << _SLICE_BITS) - 1}
+            ) USING (contig_id)"""
+            for (n,) in found.fetchall() or [(0,)]
+        ]
+        session.run(
+            f"""CREATE OR REPLACE TEMP VIEW run_member AS
+            FROM _store.membership WHERE binning_id IN (SELECT run_id FROM scored_run);
+            CREATE OR REPLACE TEMP VIEW labelled_member AS {" UNION ALL ".join(joins)}"""
+        )
+        session.script(__package__, "contingency.sql")
 
 
 def _score(session: Session, settings: Record, runs: list[Record]) -> None:
