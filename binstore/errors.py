@@ -56,11 +56,14 @@ def require_known(what: str, name: str, known: Sequence[str]) -> None:
     """Refuse a name that is not among the known ones, and suggest the likely one."""
     if name in known:
         return
-    if close := get_close_matches(name, known, n=3):
-        fix = f"Did you mean {' or '.join(map(repr, close))}?"
-    else:
-        fix = f"Choose from: {examples(known, 12)}." if known else f"There is no {what} yet."
-    raise BinstoreError(f"unknown {what} {name!r}", fix)
+    choices = f"Choose from: {examples(known, 12)}." if known else f"There is no {what} yet."
+    raise BinstoreError(f"unknown {what} {name!r}", did_you_mean(name, known) or choices)
+
+
+def did_you_mean(name: str, known: Sequence[str]) -> str:
+    """Suggest the known names that are much like a name, if any are."""
+    close = get_close_matches(name, known, n=3)
+    return f"Did you mean {' or '.join(map(repr, close))}?" if close else ""
 
 
 def examples(names: Sequence[str], limit: int = 3) -> str:

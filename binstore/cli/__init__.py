@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import sys
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -14,6 +15,8 @@ from binstore.cli import commands
 # A command makes few cycles and is soon over, so the search for them would be time wasted.
 gc.set_threshold(100_000)
 atexit.register(gc.freeze)
+# A thread that returns from DuckDB would wait 5 ms for one that runs Python.
+sys.setswitchinterval(0.0002)
 # numpy's matrices are small here, and its idle threads would spin on the cores that DuckDB needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

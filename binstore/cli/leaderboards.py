@@ -10,7 +10,7 @@ from binstore.cli.tables import MAX_ROWS, print_table, show
 from binstore.display.markup import MARKUPS
 from binstore.display.summary import Summary, overall_summaries, summaries
 from binstore.display.values import declared
-from binstore.ranking.leaderboard import leaderboard, leaderboard_table, overall_leaderboard
+from binstore.ranking.leaderboard import leaderboard, leaderboard_table
 from binstore.ranking.selection import Selection
 from binstore.sql.query import FILE_FORMATS
 from binstore.store import Record, Store
@@ -23,7 +23,7 @@ def print_leaderboard(
         if output_format in FILE_FORMATS:
             show(session, leaderboard_table(session, selection, overall=overall), output_format)
             return
-        rows = (overall_leaderboard if overall else leaderboard)(session, selection)
+        rows = leaderboard(session, selection, overall=overall)
         has_estimates = any(declared(row["metric"]).needs == "estimates" for row in rows)
         criteria = session.records("FROM mag_criteria") if has_estimates else []
     best = _best(rows)

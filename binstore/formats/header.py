@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from binstore.errors import InputError, examples
@@ -95,10 +96,6 @@ def fields_of(names: Sequence[str], known: Format) -> tuple[str, ...] | None:
 
 def _named(lines: Sequence[str], choices: Sequence[str], forced: Format | None) -> Header | None:
     """Find a header that names the columns, below any titles."""
-    candidates = FORMATS
-    if forced:  # Whatever the tool, a table may have plain titles, and name samples and runs.
-        own = [known for known in FORMATS if known.name == forced.name]
-        candidates = [*own, *(known for known in FORMATS if known.name == "long-table"), TABLE]
     for index, line in enumerate(lines):
         if not _WORD.search(line):  # Spares the work below for nearly all rows of data.
             continue
@@ -112,12 +109,21 @@ def _named(lines: Sequence[str], choices: Sequence[str], forced: Format | None) 
                 names = ["" if name == "id" else name for name in names]
             if len(TITLES.intersection(names)) < 2:
                 continue
-            for known in candidates:
-                if fields_of(names, known) and re.search(known.spelling, line):
-                    names = _with_one_contig(names, known, lines[index + 1 :], separator)
-                    layout = Layout(forced or known, fields_of(names, known) or ())
-                    return Header(layout, separator, index + 1, line)
+            if known := _format_of(line, (*names,), forced and forced.name):
+                names = _with_one_contig(names, known, lines[index + 1 :], separator)
+                layout = Layout(forced or known, fields_of(names, known) or ())
+                return Header(layout, separator, index + 1, line)
     return None
+
+
+@lru_cache(100)  # Thousands of files may have the same header.
+def _format_of(line: str, names: tuple[str, ...], forced: str | None) -> Format | None:
+    candidates = FORMATS
+    if forced:  # Whatever the tool, a table may have plain titles, and name samples and runs.
+        own = [known for known in FORMATS if known.name == forced]
+        candidates = [*own, *(known for known in FORMATS if known.name == "long-table"), TABLE]
+    fitting = (f for f in candidates if fields_of(names, f) and re.search(f.spelling, line))
+    return next(fitting, None)
 
 
 def _with_one_contig(

@@ -20,6 +20,11 @@ from binstore.store import Session
 from binstore.store.preloading import preload
 from binstore.store.removal import delete_emptied
 
+_FOR_SCORING = (
+    *("numpy", "numpy.ma", "binstore.scoring.genome", "binstore.scoring.taxon"),
+    *("binstore.ranking.board", "numpy.random"),
+)
+
 
 @dataclass(frozen=True)
 class Ingested:
@@ -73,7 +78,7 @@ def load(
 
     describe_again(session, changes)
     if any(change.new for change in changes):
-        preload("numpy", "numpy.ma", "numpy.random")
+        preload(*_FOR_SCORING)
         if kind != present:
             session.run(
                 """DELETE FROM _store.dataset WHERE dataset = $dataset;

@@ -159,13 +159,13 @@ class Search:
         inverse = 1 / self.alpha if self.alpha else 1
         # Shortest first: they gain the most from the steep start of a cell's cost.
         for grid in reversed(self.grids[first_grid:]):
-            now = values[grid.relaxed]
+            now = values.take(grid.relaxed, axis=0)
             grown = (now**inverse + grid.repeat.length_bp) ** self.alpha
-            rise = np.minimum(grown, high[grid.relaxed]) - now
-            doubled = np.maximum(low[grid.relaxed] - now, 0)
+            rise = np.minimum(grown, high.take(grid.relaxed, axis=0)) - now
+            doubled = np.maximum(low.take(grid.relaxed, axis=0) - now, 0.0)
             price, charges = _assignment_prices(rise + np.minimum(rise, doubled))
             bounds += price
-            now += np.maximum(charges / 2, charges - doubled)
+            now += np.maximum(charges * 0.5, charges - doubled)
             values[grid.relaxed] = np.minimum(now, grown)
         return np.maximum(bounds, paid)
 
@@ -245,7 +245,7 @@ def _urgency(repeat: Repeat, alpha: float) -> tuple[float, int]:
 
 def _assignment_prices(costs: Floats) -> tuple[Floats, Floats]:
     """Bound the cost of giving each row its own column, and say what each entry is charged."""
-    cheapest = costs.min(axis=1, keepdims=True)
+    cheapest = np.minimum.reduce(costs, axis=1, keepdims=True)
     n_rows = len(costs)
     if n_rows == 1:
         return cheapest[0, 0], cheapest
@@ -257,7 +257,6 @@ def _assignment_prices(costs: Floats) -> tuple[Floats, Floats]:
 
 def _distinct(states: Floats) -> Ints:
     """Return the first of each set of equal columns."""
-    first: dict[bytes, int] = {}
-    for index, state in enumerate(np.ascontiguousarray(states.T)):
-        first.setdefault(state.tobytes(), index)
-    return np.array(list(first.values()))
+    keys = np.ascontiguousarray(states.T).view(f"V{states.itemsize * len(states)}").ravel().tolist()
+    first = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
+    return np.sort(np.fromiter(first.values(), np.intp, len(first)))

@@ -1,5 +1,6 @@
 """Ranking the runs of one dataset and scoring."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from binstore.ranking import places
 from binstore.ranking.by_genome import GenomeDraws
 from binstore.ranking.groups import Groups, drawn_replicates, require_keys
 from binstore.ranking.places import Evidence, Placed, merit_of, parts_of
-from binstore.ranking.results import Results, load_results
+from binstore.ranking.results import Results, results_at_ranks
 from binstore.ranking.selection import Board, Selection
 from binstore.ranking.summaries import describe, means
 from binstore.store import Record, Session
@@ -39,11 +40,18 @@ class Ranked(NamedTuple):
         ]
 
 
-def rank_board(session: Session, board: Board, selection: Selection) -> Ranked | None:
-    """Rank the selected runs of a board, if it has any."""
-    results = load_results(
-        session, board, lambda row: selection.has_run(row) and selection.has_sample(row)
+def rank_boards(
+    session: Session, boards: Sequence[Board], selection: Selection
+) -> Iterator[Ranked | None]:
+    """Rank the selected runs, if any, of boards that differ only in their taxonomic rank."""
+    found = results_at_ranks(
+        session, boards, lambda row: selection.has_run(row) and selection.has_sample(row)
     )
+    for board, results in zip(boards, found, strict=True):
+        yield _rank(session, board, results, selection)
+
+
+def _rank(session: Session, board: Board, results: Results, selection: Selection) -> Ranked | None:
     if not results.attempts:
         return None
     require_keys(results.attempts, selection.group_by)

@@ -1,6 +1,8 @@
 """The leaderboard: stored for each dataset's default metric, and else worked out on demand."""
 
+from collections.abc import Iterator
 from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
 
 from duckdb import DuckDBPyRelation
 
@@ -11,14 +13,31 @@ from binstore.metrics.kinds import KINDS
 from binstore.ranking.selection import Board, Selection
 from binstore.store import Record, Session
 
+if TYPE_CHECKING:
+    from binstore.ranking.places import Placed
+
 _STORED = """FROM leaderboard
     WHERE (len($datasets) = 0 OR list_contains($datasets, dataset))
         AND coalesce(scoring = $scoring, true) AND coalesce(taxon_rank = $taxon_rank, true)"""
 _OF_GROUPS = "[]::VARCHAR[] AS replicates, 0::DOUBLE AS replicate_sd"
 
 
-def leaderboard(session: Session, selection: Selection, *, lenient: bool = False) -> list[Record]:
-    """Return rows like those of the view ``leaderboard``, best first.
+class Standing(NamedTuple):
+    """One leaderboard, as rows like those of the view ``leaderboard``, best first."""
+
+    rows: list[Record]
+    anew: "Placed | None" = None
+    """The tests behind it, unless it is a stored one."""
+
+
+def leaderboard(session: Session, selection: Selection, *, overall: bool = False) -> list[Record]:
+    """Return rows like those of the view ``leaderboard``, or of ``overall_leaderboard``."""
+    rows = [row for standing in standings(session, selection) for row in standing.rows]
+    return overall_leaderboard(session, rows) if overall else rows
+
+
+def standings(session: Session, selection: Selection, *, lenient: bool = False) -> list[Standing]:
+    """Return the selected leaderboards.
 
     A dataset that lacks the metric to rank by is left out, or if ``lenient`` ranked by its own.
     """
@@ -28,31 +47,32 @@ def leaderboard(session: Session, selection: Selection, *, lenient: bool = False
     asked = {board: _as_asked(board, rows, selection.rank_by) for board, rows in boards.items()}
     if boards and not any(asked.values()):
         raise _lacks_metric(next(iter(boards)), str(selection.rank_by))
-    found: list[Record] = []
-    for board, rows in boards.items():
-        wanted = asked[board] or (board if lenient else None)
-        if wanted == board and not selection.is_narrowed:
-            found += rows
-        elif wanted:
-            found += _ranked_anew(session, wanted, selection, rows)
+    found: list[Standing] = []
+    for _, alike in groupby(boards, lambda board: board._replace(taxon_rank=None)):
+        anew = {}
+        for board in alike:
+            wanted = asked[board] or (board if lenient else None)
+            if wanted == board and not selection.is_narrowed:
+                found.append(Standing(boards[board]))
+            elif wanted:
+                anew[wanted] = boards[board]
+        found += _ranked_anew(session, anew, selection) if anew else []
     return found
 
 
-def overall_leaderboard(
-    session: Session, selection: Selection, *, lenient: bool = False
-) -> list[Record]:
-    """Return rows like those of the view ``overall_leaderboard``, best first."""
+def overall_leaderboard(session: Session, rows: list[Record]) -> list[Record]:
+    """Make rows like those of the view ``overall_leaderboard`` from those of leaderboards."""
     from binstore.ranking.overall import rank_overall
 
     columns = dict.fromkeys(session.column_names("overall_leaderboard"))
-    return [columns | row for row in rank_overall(leaderboard(session, selection, lenient=lenient))]
+    return [columns | row for row in rank_overall(rows)]
 
 
 def leaderboard_table(session: Session, selection: Selection, *, overall: bool) -> DuckDBPyRelation:
     """Return either leaderboard with the types of its view, for a file or a frame."""
     if not (overall or selection.rank_by or selection.is_narrowed):
         return session.connection.sql(_STORED, params=_filters(selection.checked(session)))
-    rows = (overall_leaderboard if overall else leaderboard)(session, selection)
+    rows = leaderboard(session, selection, overall=overall)
     view = "overall_leaderboard" if overall else "leaderboard"
     more = _OF_GROUPS if rows and "replicates" in rows[0] else ""
     session.run(f"CREATE OR REPLACE TEMP TABLE chosen_rows AS SELECT *, {more} FROM {view} LIMIT 0")
@@ -66,20 +86,28 @@ def _filters(selection: Selection) -> Record:
 
 
 def _ranked_anew(
-    session: Session, board: Board, selection: Selection, stored: list[Record]
-) -> list[Record]:
-    from binstore.ranking.board import rank_board
+    session: Session, stored: dict[Board, list[Record]], selection: Selection
+) -> Iterator[Standing]:
+    from binstore.ranking.board import rank_boards
 
-    ranked, blank = rank_board(session, board, selection), dict.fromkeys(stored[0])
-    rows = [blank | row for row in ranked.rows()] if ranked else []
+    boards = rank_boards(session, [*stored], selection)
+    for stored_rows, ranked in zip(stored.values(), boards, strict=True):
+        blank = dict.fromkeys(stored_rows[0])
+        rows = [blank | row for row in ranked.rows()] if ranked else []
+        _note_left_out(stored_rows, rows, selection)
+        if ranked:
+            yield Standing(rows, ranked.placed)
+
+
+def _note_left_out(stored: list[Record], rows: list[Record], selection: Selection) -> None:
     shown = {entry for row in rows for entry in row.get("replicates") or [row["entry"]]}
     assemblies = {row["assembly"] for row in rows}
     chosen = [
         row["entry"] for row in stored if selection.has_run(row) and row["assembly"] in assemblies
     ]
     if absent := sorted(set(chosen) - shown):
-        note(f"{board.dataset}: left out, for lack of any result to rank: {examples(absent)}")
-    return rows
+        dataset = stored[0]["dataset"]
+        note(f"{dataset}: left out, for lack of any result to rank: {examples(absent)}")
 
 
 def _as_asked(board: Board, rows: list[Record], metric: str | None) -> Board | None:

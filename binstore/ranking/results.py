@@ -1,6 +1,6 @@
 """The stored results that one leaderboard is made of."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,26 +67,42 @@ class Results:
 def load_attempts(
     session: Session, board: Board, is_chosen: Callable[[Record], bool]
 ) -> list[Record]:
-    values = board._asdict() | {"needs": RANKING_METRICS[board.metric].needs}
-    return [*filter(is_chosen, session.script_records(__package__, "attempts.sql", **values))]
+    return _at_rank(_attempts(session, board, is_chosen), board.taxon_rank)
 
 
 def load_results(session: Session, board: Board, is_chosen: Callable[[Record], bool]) -> Results:
     """Read a board's results, for the attempts that are chosen."""
-    attempts = load_attempts(session, board, is_chosen)
-    ids = np.array([attempt["binning_id"] for attempt in attempts], dtype=int)
-    columns = _scores(session, board, ids, [*KINDS[board.kind].metrics, "proven"])
-    return Results(attempts, columns, sorted({attempt["sample"] for attempt in attempts}))
+    return next(results_at_ranks(session, [board], is_chosen))
 
 
-def _scores(session: Session, board: Board, ids: Array, names: Sequence[str]) -> Columns:
+def results_at_ranks(
+    session: Session, boards: Sequence[Board], is_chosen: Callable[[Record], bool]
+) -> Iterator[Results]:
+    """Read at once the results of boards that differ only in their taxonomic rank."""
+    every_attempt = _attempts(session, boards[0], is_chosen)
+    names = [*KINDS[boards[0].kind].metrics, "proven"]
     stored = session.arrays(
-        f"""SELECT binning_id, {", ".join(f"{name}::DOUBLE AS {name}" for name in names)}
+        f"""SELECT binning_id, list_position($ranks::VARCHAR[], taxon_rank) - 1 AS board,
+            {", ".join(f"{name}::DOUBLE AS {name}" for name in names)}
         FROM _store.ranked_score
-        WHERE dataset = $dataset AND scoring = $scoring
-            AND taxon_rank IS NOT DISTINCT FROM $taxon_rank""",
-        **board._asdict(),
+        WHERE dataset = $dataset AND scoring = $scoring AND board IS NOT NULL""",
+        **boards[0]._asdict(),
+        ranks=[board.taxon_rank for board in boards],
     )
-    row_of = {binning_id: n for n, binning_id in enumerate(stored["binning_id"].tolist())}
-    rows = np.array([row_of.get(binning_id, NONE) for binning_id in ids.tolist()], dtype=int)
-    return {name: take(np.ma.filled(stored[name], np.nan), rows, np.nan) for name in names}
+    keys = zip(stored["board"].tolist(), stored["binning_id"].tolist(), strict=True)
+    row_of = {key: n for n, key in enumerate(keys)}
+    values = {name: np.ma.filled(stored[name], np.nan) for name in names}
+    for n, board in enumerate(boards):
+        attempts = _at_rank(every_attempt, board.taxon_rank)
+        rows = np.array([row_of.get((n, each["binning_id"]), NONE) for each in attempts], dtype=int)
+        columns = {name: take(column, rows, np.nan) for name, column in values.items()}
+        yield Results(attempts, columns, sorted({attempt["sample"] for attempt in attempts}))
+
+
+def _attempts(session: Session, board: Board, is_chosen: Callable[[Record], bool]) -> list[Record]:
+    values = board._asdict() | {"needs": RANKING_METRICS[board.metric].needs}
+    return [*filter(is_chosen, session.script_records(__package__, "attempts.sql", **values))]
+
+
+def _at_rank(attempts: list[Record], rank: str | None) -> list[Record]:
+    return [each for each in attempts if rank is None or rank in (each["true_ranks"] or ())]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, TypeVar
 
-from binstore.errors import BinstoreError, require_known
+from binstore.errors import BinstoreError, did_you_mean, require_known
 from binstore.log import note
 from binstore.metrics.catalog import RANKING_METRICS
 from binstore.store import Record, Session
@@ -89,12 +89,8 @@ def ranking_metric(name: str) -> str:
         if name == metric.in_amber:
             note(f"what AMBER calls {name} is {metric.metric} here")
             return metric.metric
-    fix = f"Choose from: {', '.join(RANKING_METRICS)}."
-    try:
-        require_known("metric to rank by", name, [*RANKING_METRICS])
-    except BinstoreError as error:
-        fix = f"{error.fix} {fix}" if error.fix.startswith("Did you") else fix
-    raise BinstoreError(f"unknown metric to rank by {name!r}", fix)
+    fix = f"{did_you_mean(name, [*RANKING_METRICS])} Choose from: {', '.join(RANKING_METRICS)}."
+    raise BinstoreError(f"unknown metric to rank by {name!r}", fix.strip())
 
 
 def first_shown(ranks: Sequence[_Rank]) -> _Rank | str:

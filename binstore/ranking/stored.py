@@ -18,6 +18,12 @@ def refresh_rankings(session: Session) -> None:
             _store_boards(session, changed)
     # Removing a dataset or a scoring takes its rankings along, so that none is left to be stale.
     if stale or session.value(_OVERALL_IS_STALE):
+        _store_overall(session)
+
+
+def _store_overall(session: Session) -> None:
+    session.run("DELETE FROM _store.overall_ranking")
+    if session.value("SELECT count(*) > 1 FROM _store.dataset"):
         from binstore.ranking import overall
 
         ranked = session.records(
@@ -27,7 +33,6 @@ def refresh_rankings(session: Session) -> None:
                 GROUP BY kind, scoring, metric HAVING count(DISTINCT dataset) > 1)"""
         )
         rows = [row | {"position": n} for n, row in enumerate(overall.rank_overall(ranked))]
-        session.run("DELETE FROM _store.overall_ranking")
         session.insert("_store.overall_ranking", rows)
 
 
@@ -41,26 +46,21 @@ def _store_boards(session: Session, changed: Record) -> None:
     # These load numpy, which a command with nothing to rank should not wait for.
     import numpy as np
 
-    from binstore.ranking.board import rank_board
+    from binstore.ranking.board import rank_boards
     from binstore.ranking.pair_tests import pair_tests
 
     kind = KINDS[changed["kind"]] if changed["has_truth"] else BY_ESTIMATES
-    depths = (
-        session.rows(
-            """SELECT rank, min(depth)
+    of_ranks = """SELECT rank, min(depth)
         FROM _store.taxon_score JOIN _store.named_binning USING (binning_id)
-        WHERE dataset = $dataset AND scoring = $scoring GROUP BY rank""",
-            **changed,
-        )
-        if kind.bins_are_taxa
-        else []
-    )
+        WHERE dataset = $dataset AND scoring = $scoring GROUP BY rank"""
+    depths = dict((kind.bins_are_taxa and session.rows(of_ranks, **changed)) or [(None, None)])
     names = {"dataset": changed["dataset"], "scoring": changed["scoring"]}
     rows: list[Record] = []
     means = []
-    for taxon_rank, depth in depths or [(None, None)]:
-        board = Board(**names, kind=kind.name, taxon_rank=taxon_rank, metric=kind.default_metric)
-        if ranked := rank_board(session, board, Selection()):
+    board = Board(**names, kind=kind.name, taxon_rank=None, metric=kind.default_metric)
+    boards = rank_boards(session, [board._replace(taxon_rank=rank) for rank in depths], Selection())
+    for (taxon_rank, depth), ranked in zip(depths.items(), boards, strict=True):
+        if ranked:
             hidden = {"depth": depth, "basis": changed["basis"]}
             rows += [row | hidden | {"position": n} for n, row in enumerate(ranked.placed.rows)]
             means.append(ranked.means)

@@ -1,23 +1,18 @@
 """The test of each two runs of a view that is ranked anew, for which none is stored."""
 
-from binstore.ranking.selection import Board
 from binstore.report.tables import Table, by_column
 from binstore.report.theme import MAX_RUN_ROWS
 from binstore.report.views import ReportView
-from binstore.store import Session
 
 TEST = ("difference", "difference_low", "difference_high", "p", "is_significant")
 
 
-def differences_anew(session: Session, view: ReportView) -> Table:
+def differences_anew(view: ReportView) -> Table:
     """Return the rows that queries/run-differences.sql gives for a stored leaderboard."""
-    # These load numpy, which a page of stored leaderboards should not wait for.
-    from binstore.ranking.board import rank_board
+    # This loads numpy, which a page of stored leaderboards should not wait for.
     from binstore.ranking.pair_tests import pair_tests
 
-    ranked = rank_board(session, Board.of(view.leaderboard[0]), view.selection)
-    placed = ranked.placed if ranked else None
-    tests = pair_tests(placed) if placed else {}
+    tests = pair_tests(view.placed) if view.placed else {}
     names = ("first_position", "second_position", "lead", "margin", "p", "is_significant")
     pairs = zip(*(tests[name].tolist() for name in names), strict=True) if tests else ()
     entries = view.entries[:MAX_RUN_ROWS]

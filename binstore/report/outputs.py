@@ -23,6 +23,7 @@ def require_replaceable(path: Path) -> None:
 
 
 def write_signed(path: Path, content: bytes) -> None:
+    require_replaceable(path)
     with replacing(path) as draft:
         draft.write_bytes(_signed(content))
 

@@ -4,18 +4,18 @@ A view (views.py) is one dataset under one scoring. Each figure (sections/, cont
 (queries/) and a chart (charts/). page.py gathers them, and the templates' scripts draw them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
 
 from binstore.ranking.selection import Selection, listed
-from binstore.report.custom import read_section
+from binstore.report.custom import UserSection, read_section
 from binstore.report.library import chart_library
 from binstore.report.outputs import require_replaceable, write_signed
 from binstore.report.page import build_page
 from binstore.report.templates import Templates
-from binstore.report.views import overall_views, report_views
+from binstore.report.views import report_views
 from binstore.store import Store
 
 AnyPath = str | PathLike[str]
@@ -49,12 +49,22 @@ def report(
     own = [read_section(Path(query)) for query in queries]
     layout = Templates(Path(templates) if templates else None)
     selection = Selection(listed(dataset), scoring, None, rank_by, listed(sample), listed(run))
-    with ThreadPoolExecutor() as background, store.read() as session:
-        library = background.submit(chart_library)
-        views = report_views(session, selection)
-        page = build_page(session, [*overall_views(session, selection, views), *views], own, layout)
-    heading = {"title": title, "description": description}
-    html = layout.render("page.html", heading | {"page": page, "chart_library": library.result()})
-    write_signed(path, html.encode())
+    write_signed(path, page_html(store, selection, own, layout, title, description))
     layout.note_unused(path)
     return path
+
+
+def page_html(
+    store: Store,
+    selection: Selection = Selection(),  # noqa: B008 (it is immutable)
+    own: Sequence[UserSection] = (),
+    layout: Templates | None = None,
+    title: str | None = None,
+    description: str | None = None,
+) -> bytes:
+    layout = layout or Templates(None)
+    with ThreadPoolExecutor() as background, store.read() as session:
+        library = background.submit(chart_library)
+        page = build_page(session, report_views(session, selection, with_overall=True), own, layout)
+    context = {"title": title, "description": description, "page": page}
+    return layout.render("page.html", context | {"chart_library": library.result()}).encode()

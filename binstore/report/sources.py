@@ -163,8 +163,8 @@ class DifferencesAnew:
     def sql(self, view: ReportView) -> str:
         return _leaderboard_sql(view, "entry", []) + "\n-- binstore diff tests each two of these."
 
-    def fetch(self, session: Session, view: ReportView) -> Table:
-        return differences_anew(session, view)
+    def fetch(self, _: Session, view: ReportView) -> Table:
+        return differences_anew(view)
 
 
 Source = Query | LeaderboardColumns | LeaderboardMap | DifferencesAnew

@@ -3,20 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from binstore.metrics.catalog import METRICS, Metric
 from binstore.metrics.kinds import BY_ESTIMATES, KINDS, Kind, ranked_as
-from binstore.ranking.leaderboard import leaderboard, overall_leaderboard
+from binstore.ranking.leaderboard import Standing, overall_leaderboard, standings
 from binstore.ranking.selection import Selection, first_shown
 from binstore.report.run_styles import RunStyle, run_styles
 from binstore.report.theme import FEW_RUNS, MAX_RUN_ROWS
 from binstore.store import Record, Session
 
+if TYPE_CHECKING:
+    from binstore.ranking.places import Placed
+
 MAX_RUNS = 200
 """A view keeps only so many of the best runs."""
 
-Ranks = dict[str | None, list[Record]]
-"""The rows of a leaderboard for each taxonomic rank."""
+Ranks = dict[str | None, Standing]
+"""The leaderboard for each taxonomic rank."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,8 @@ class ReportView:
     is_overall: bool = False
     is_ranked_anew: bool = False
     """The stored leaderboard is by another metric, or has other runs or samples."""
-    selection: Selection = field(default_factory=Selection)
+    placed: "Placed | None" = None
+    """The tests between the runs of a dataset that is ranked anew."""
     omits_runs: bool = False
     samples: tuple[str, ...] = ()
     """If not empty, only these samples are shown."""
@@ -102,11 +107,15 @@ class ReportView:
         }
 
 
-def report_views(session: Session, selection: Selection) -> list[ReportView]:
+def report_views(
+    session: Session, selection: Selection, *, with_overall: bool = False
+) -> list[ReportView]:
     """List the views of each dataset. One that lacks the metric to rank by keeps its own."""
+    ranked = standings(session, selection, lenient=True)
     boards: dict[tuple[str, str], Ranks] = defaultdict(dict)
-    for row in leaderboard(session, selection, lenient=True):
-        boards[row["dataset"], row["scoring"]].setdefault(row["taxon_rank"], []).append(row)
+    for standing in ranked:
+        best = standing.rows[0]
+        boards[best["dataset"], best["scoring"]][best["taxon_rank"]] = standing
     styles = run_styles(session)
     asked = {"datasets": [*selection.datasets], "samples": [*selection.samples]}
     scorings = session.script_records(__package__, "views.sql", scoring=selection.scoring, **asked)
@@ -119,7 +128,8 @@ def report_views(session: Session, selection: Selection) -> list[ReportView]:
     for found in scorings:
         key = found["dataset"], found["scoring"]
         views += _views(found | {"criteria": criteria.get(key)}, boards[key], styles, selection)
-    return views
+    rows = [row for standing in ranked for row in standing.rows]
+    return [*_overall_views(session, selection, rows, styles), *views] if with_overall else views
 
 
 def _views(
@@ -127,7 +137,7 @@ def _views(
 ) -> Iterator[ReportView]:
     unranked = [row["entry"] for row in found["entries"] if selection.has_run(row)]
     stored_by = (KINDS[found["kind"]] if found["has_truth"] else BY_ESTIMATES).default_metric
-    for rank, rows in (ranks or {None: []}).items():
+    for rank, (rows, placed) in (ranks or {None: Standing([])}).items():
         if not (entries := [row["entry"] for row in rows] or unranked):
             continue
         kind = ranked_as(found["kind"], rows[0]["metric"]) if rows else KINDS[found["kind"]]
@@ -149,34 +159,32 @@ def _views(
             taxon_rank=rank,
             is_default=not ranks or rank == first_shown([*ranks]),
             is_ranked_anew=selection.is_narrowed or is_by_other_metric,
-            selection=selection,
+            placed=placed,
             omits_runs=min(len(entries), MAX_RUNS) < len(found["entries"]),
             samples=(*selection.samples,),
         )
 
 
-def overall_views(
-    session: Session, selection: Selection, views: list[ReportView]
+def _overall_views(
+    session: Session, selection: Selection, ranked: list[Record], styles: dict[str, RunStyle]
 ) -> list[ReportView]:
     """List the rankings over several datasets of a kind, where they have a run in common."""
-    ranked = [view for view in views if view.leaderboard]
-    if len({view.dataset for view in ranked}) == len({view.kind.name for view in ranked}):
+    if len({row["dataset"] for row in ranked}) == len({row["kind"] for row in ranked}):
         return []
     is_stored = selection._replace(scoring=None) == Selection()
-    boards: dict[tuple[str, str, str], Ranks] = defaultdict(dict)
+    boards: dict[tuple[str, str, str], dict[str | None, list[Record]]] = defaultdict(dict)
     for row in (
         session.records(
             "FROM overall_leaderboard WHERE coalesce(scoring = $scoring, true)",
             scoring=selection.scoring,
         )
         if is_stored
-        else overall_leaderboard(session, selection, lenient=True)
+        else overall_leaderboard(session, ranked)
     ):
         # In the leaderboard's terms, the datasets are the samples.
-        row = dict.fromkeys(ranked[0].leaderboard[0]) | row | {"n_samples": row["n_datasets"]}
+        row = dict.fromkeys(ranked[0]) | row | {"n_samples": row["n_datasets"]}
         key = row["kind"], row["metric"], row["scoring"]
         boards[key].setdefault(row["taxon_rank"], []).append(row)
-    styles = run_styles(session)
     in_order = sorted(boards.items(), key=lambda board: (*board[0][:2], board[0][2] != "default"))
     return [
         _overall_view(rows, styles, rank == first_shown([*ranks]), is_stored)

@@ -2,8 +2,7 @@
 
 import mmap
 import shutil
-import tarfile
-import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -34,27 +33,29 @@ class DumpFile:
 
     def __init__(self, path: Path, shown: Path) -> None:
         self.shown = shown
+        self._shape = _SHAPES[shown.name]
         self.text: bytes | mmap.mmap = b""
         if path.is_file() and path.stat().st_size:
             with path.open("rb") as file:
                 self.text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        self._starts, ids = _index(np.frombuffer(self.text, np.uint8))
-        self._order = np.argsort(ids, kind="stable")
-        self._ids = ids[self._order]
+        starts, ids = _index(np.frombuffer(self.text, np.uint8))
+        order = np.argsort(ids, kind="stable")
+        # For one number at a time, plain views are ten times faster than arrays.
+        self._starts, self._order, self._ids = starts.data, order.data, ids[order].data
         self.rows(-1)  # Refuses rows without an id, whose taxa would pass for unknown,
         self._fields(len(ids) - 1)  # and a file that is cut short.
 
     def rows(self, taxid: int) -> list[list[str]]:
         """Return the fields after the id, for each row that starts with it."""
-        first, end = self._ids.searchsorted([taxid, taxid + 1])
-        return [row[1:] for n in self._order[first:end].tolist() if (row := self._fields(n))]
+        lines = self._order[bisect_left(self._ids, taxid) : bisect_right(self._ids, taxid)]
+        return [row[1:] for n in lines if (row := self._fields(n))]
 
     def _fields(self, index: int) -> list[str]:
-        start = int(self._starts[index])
+        start = self._starts[index]
         end = self.text.find(b"\n", start)
         line = self.text[start : end if end >= 0 else None].decode(errors="replace").rstrip()
         fields = [field.strip() for field in line.split("|")[:-1]]
-        shape = _SHAPES[self.shown.name]
+        shape = self._shape
         is_whole = line[:1].isdigit() and line.endswith("|") and len(fields) >= shape.count("|")
         if line and not (is_whole and all(map(str.isdecimal, fields[: shape.count("id")]))):
             cause = f"the row is not of the form {shape!r}"
@@ -117,6 +118,9 @@ def _unpacked(archive: Path, folder: Path) -> Path:
 
 
 def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
+    import tarfile
+    import zipfile
+
     from xopen import xopen
 
     if zipfile.is_zipfile(archive):

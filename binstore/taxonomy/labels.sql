@@ -10,8 +10,10 @@ LEFT JOIN (SELECT dataset, genome AS bin, taxon AS described FROM _store.describ
 WHERE dataset = $dataset AND label IS NOT NULL
     AND (role = 'truth' OR (role = 'run' AND kind = 'taxon'));
 
-CREATE OR REPLACE TEMP TABLE taxon_in_use AS
-SELECT label, lineage FROM _store.taxon WHERE dataset = $dataset;
+CREATE OR REPLACE TEMP TABLE labelled_dataset AS SELECT $dataset AS dataset;
+
+CREATE OR REPLACE TEMP VIEW taxon_in_use AS
+SELECT label, lineage FROM _store.taxon WHERE dataset = (FROM labelled_dataset);
 
 -- A row per bin and rank. Within a rank, `taxon` tells the taxa apart; names may recur in NCBI.
 CREATE OR REPLACE TEMP VIEW ancestor AS

@@ -1,5 +1,6 @@
 """Looking up ids in a dump of the NCBI taxonomy."""
 
+from functools import cache
 from pathlib import Path
 
 from binstore.errors import InputError
@@ -12,21 +13,22 @@ class Taxonomy:
 
     def __init__(self, dump: Path, scratch: Path) -> None:
         self._nodes, self._names, self._merged = open_dump(dump, scratch)
+        self._node = cache(self._nodes.rows)
         is_old = self._nodes.text.find(b"superkingdom") >= 0
         self._depths = OLD_DEPTHS if is_old else NEW_DEPTHS
         self._found: dict[int, Lineage] = {}
 
     def lineage(self, taxid: int) -> Lineage | None:
         """Return the ranked taxa from the top down to an id or its successor; None if unknown."""
-        if taxid in self._found or self._nodes.rows(taxid):
+        if taxid in self._found or self._node(taxid):
             return self._of_node(taxid)
         successors = [int(row[0]) for row in self._merged.rows(taxid)]
-        return next((self._of_node(new) for new in successors if self._nodes.rows(new)), None)
+        return next((self._of_node(new) for new in successors if self._node(new)), None)
 
     def _of_node(self, taxid: int) -> Lineage:
         ranks: dict[int, str] = {}
         while taxid not in self._found:
-            rows = self._nodes.rows(taxid)
+            rows = self._node(taxid)
             if taxid in ranks or not rows:
                 fault = "is its own ancestor" if rows else "is a parent, but has no row"
                 raise InputError(self._nodes.shown, None, f"{taxid} {fault}", GET_ONE)

@@ -1,13 +1,14 @@
 """Keeping the part of a taxonomy that a dataset uses."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
 
 from binstore.errors import BinstoreError, InputError, counted, examples, raise_all
 from binstore.log import note, progress
 from binstore.store import Session
 from binstore.store.removal import forget_scores
-from binstore.taxonomy.lineage import Lineage, parse_lineage, taxid_of
+from binstore.taxonomy.lineage import Lineage, Taxon, parse_lineage, taxid_of
 
 
 def require_lineages(session: Session, dataset: str, dump: Path | None = None) -> None:
@@ -33,7 +34,6 @@ def require_lineages(session: Session, dataset: str, dump: Path | None = None) -
         "Give NCBI ids, or names with their ranks, as in 'd__Bacteria;p__Bacillota'.",
     )
     _store(session, dataset, {**lineages, **_look_up(session, taxids, dump)})
-    session.script(__package__, "labels.sql", dataset=dataset)
 
 
 def _look_up(
@@ -68,21 +68,23 @@ def _refuse(session: Session, labels: Collection[str], fault: str, fix: str) -> 
 def _store(session: Session, dataset: str, lineages: Mapping[str, Lineage | None]) -> None:
     """Replace the lineages, drop those out of use, and forget the scores that rest on old ones."""
     session.run("CREATE OR REPLACE TEMP TABLE looked_up AS FROM taxon_in_use LIMIT 0")
+    as_dict = cache(Taxon._asdict)
     session.insert(
         "looked_up",
         [
-            {"label": label, "lineage": lineage and [taxon._asdict() for taxon in lineage]}
+            {"label": label, "lineage": lineage and [*map(as_dict, lineage)]}
             for label, lineage in lineages.items()
         ],
     )
     n_changed = session.value(
+        """SELECT count(*) FROM looked_up JOIN taxon_in_use USING (label)
+        WHERE looked_up.lineage IS DISTINCT FROM taxon_in_use.lineage"""
+    )
+    session.run(
         """DELETE FROM _store.taxon WHERE dataset = $dataset AND (
             label IN (SELECT label FROM looked_up)
             OR label NOT IN (SELECT label FROM labelled_bin));
-        INSERT INTO _store.taxon SELECT $dataset, * FROM looked_up ORDER BY label;
-
-        SELECT count(*) FROM looked_up JOIN taxon_in_use USING (label)
-        WHERE looked_up.lineage IS DISTINCT FROM taxon_in_use.lineage""",
+        INSERT INTO _store.taxon SELECT $dataset, * FROM looked_up ORDER BY label""",
         dataset=dataset,
     )
     if n_changed:

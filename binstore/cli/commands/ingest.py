@@ -12,6 +12,7 @@ from binstore.ingest.load import Ingested
 from binstore.ingest.options import RUN_FORMATS
 from binstore.ingest.run import ingest
 from binstore.metrics.kinds import KINDS
+from binstore.report.outputs import require_replaceable, write_signed
 from binstore.store import Store
 from binstore.taxonomy.lineage import RANKS
 
@@ -133,25 +134,37 @@ def command(store: Store, compare: bool, report: Path | None, **options: Any) ->
     binstore ingest --dataset stool --quality 'out/{sample}/{run}/quality_report.tsv'
     """
     if report:
-        from binstore.report.outputs import require_replaceable
-
-        require_replaceable(report.expanduser())
-    done = ingest(store, **options)
+        require_replaceable(report := report.expanduser())
     if options["dry_run"]:
+        done = ingest(store, **options)
         _print_plan(done)
-    summary = f"{done.dataset} ({done.kind}): {_counts(done)}"
-    say(f"{summary}; a dry run, so nothing was stored" if options["dry_run"] else summary)
-    if compare and not options["dry_run"]:
-        from binstore.operations.compare import compare as compare_runs
+        say(f"{_summary(done)}; a dry run, so nothing was stored")
+        return
 
-        say(f"{counted(compare_runs(store, done.dataset).added, 'new pair')} compared")
-    if report and not options["dry_run"]:
-        from binstore.report.run import report as write_report
+    def write(store: Store) -> list[str]:
+        done = ingest(store, **options)
+        return [_summary(done), *([_compare(store, done.dataset)] if compare else [])]
 
-        say(f"wrote {write_report(store, report)}")
+    lines, page = store.write_then_read(write, _page if report else lambda _: b"")
+    say("\n".join(lines))
+    if report:
+        write_signed(report, page)
+        say(f"wrote {report}")
 
 
-def _counts(done: Ingested) -> str:
+def _compare(store: Store, dataset: str) -> str:
+    from binstore.operations.compare import compare
+
+    return f"{counted(compare(store, dataset).added, 'new pair')} compared"
+
+
+def _page(store: Store) -> bytes:
+    from binstore.report.run import page_html
+
+    return page_html(store)
+
+
+def _summary(done: Ingested) -> str:
     counts = {
         f"{done.replaced:,} replaced": done.replaced,
         f"{done.unchanged:,} unchanged": done.unchanged,
@@ -160,7 +173,8 @@ def _counts(done: Ingested) -> str:
     runs = dict.fromkeys((each.what, each.to) for each in done.attached)
     for what, n in Counter(what for what, _ in runs).items():
         counts[f"{what} attached to {counted(n, 'run')}"] = n
-    return ", ".join([f"{counted(done.added, 'run')} added", *(t for t, n in counts.items() if n)])
+    parts = [f"{counted(done.added, 'run')} added", *(text for text, n in counts.items() if n)]
+    return f"{done.dataset} ({done.kind}): {', '.join(parts)}"
 
 
 def _print_plan(done: Ingested) -> None:

@@ -37,6 +37,8 @@ def check_reports(
 
     Sizes are compared in the whole dataset, since any file may have brought the contigs' lengths.
     """
+    if not session.value("SELECT count(*) FROM _store.bin_report"):
+        return []
     session.run(_CHECKED_RUNS, changed=changed, dataset=dataset, estimators=ESTIMATORS)
     if not session.value("SELECT count(*) FROM checked_run"):
         return []

@@ -20,7 +20,8 @@ def set_aside_reports(session: Session, binnings: Sequence[int]) -> None:
     if not (binnings and session.value(f"SELECT EXISTS ({reported})", ids=binnings)):
         return
     session.run(
-        f"""CREATE OR REPLACE TEMP TABLE earlier_report AS {reported};
+        f"""SET VARIABLE has_earlier_runs = true;
+        CREATE OR REPLACE TEMP TABLE earlier_report AS {reported};
         CREATE OR REPLACE TEMP TABLE earlier_run AS
         SELECT binning_id AS old_id, dataset, sample, assembly, run, has_memberships
         FROM _store.named_binning SEMI JOIN earlier_report USING (binning_id);
@@ -61,11 +62,10 @@ def note_lost_reports(session: Session) -> None:
             ON now.binning_id = new_id AND now.program = earlier_report.program
         ORDER BY ALL"""
     )
-    session.run("DROP TABLE earlier_run")
+    session.run("RESET VARIABLE has_earlier_runs")
     if lost:
         note(f"the bins of {examples(lost)} changed, so their reports left. Give --quality anew.")
 
 
 def _is_any_set_aside(session: Session) -> bool:
-    query = "SELECT true FROM duckdb_tables() WHERE temporary AND table_name = 'earlier_run'"
-    return bool(session.value(query))
+    return bool(session.value("SELECT getvariable('has_earlier_runs')"))

@@ -14,7 +14,6 @@ from binstore.log import note, progress
 from binstore.operations.merge.tables import copy_owned_tables
 from binstore.ranking.refresh import refresh
 from binstore.store import Session, Store
-from binstore.store.connection import attached
 from binstore.store.removal import delete_owned, forget_scores
 from binstore.taxonomy.checks import check_labels
 from binstore.taxonomy.stored import require_lineages
@@ -32,7 +31,7 @@ def merge(store: Store, others: str | PathLike[str] | Iterable[str | PathLike[st
         last_id = session.value("SELECT coalesce(max(binning_id), 0) FROM _store.binning")
         for number, path in enumerate(paths, 1):
             progress(f"merging {number} of {len(paths)}: {path}")
-            with attached(session, path):
+            with store.attached(session, path):
                 n_new += _merge_other(session, path)
         for dataset in session.column("SELECT dataset FROM _store.dataset"):
             split_stored_runs(session, dataset)
