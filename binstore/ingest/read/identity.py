@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import NamedTuple
@@ -20,7 +20,8 @@ _NO_OPTIONS = ReadOptions()
 class Identity(NamedTuple):
     """All that decides the rows of a source."""
 
-    sha256: str | None
+    content: Callable[[], str | None]
+    """Waits for its hash. With nothing stored to compare it with, the reading goes on meanwhile."""
     fingerprint: str | None
     """The names that the command gives it."""
     options: ReadOptions
@@ -32,6 +33,10 @@ class Identity(NamedTuple):
     """Its binnings, if all of them are stored as they would be read now."""
     is_reread: bool = False
 
+    @property
+    def sha256(self) -> str | None:
+        return self.content()
+
 
 def identify(
     sources: Sequence[Source], options: ReadOptions, stored: Sequence[StoredBinning], reread: bool
@@ -39,21 +44,27 @@ def identify(
     """Hash the sources. The same content keeps its earlier options, unless it is to be reread."""
     roles = {binning.role for binning in stored} | {source.role for source in sources}
     has_runs = any(source.role == "run" for source in sources)
-    contents = dict(zip(sources, _hash_sources(sources), strict=True))
+    background = ThreadPoolExecutor(1)
+    hashes = background.submit(_hash_sources, sources)
+    background.shutdown(wait=False)
     by_fingerprint, by_run = defaultdict(list), defaultdict(list)
     for binning in stored:
         by_fingerprint[binning.source_sha256, binning.fingerprint].append(binning)
         by_run[binning.source_sha256, binning.run, binning.sample].append(binning)
 
     def identity(source: Source) -> Identity:
-        content, own = contents[source], options.bearing_on(source, has_runs=has_runs)
+        def content() -> str | None:
+            return hashes.result()[source]
+
+        own = options.bearing_on(source, has_runs=has_runs)
         has_reference = source.role != "run" or roles != {"run"}
         kept = _NO_OPTIONS
         if source.is_computed:
             return Identity(content, None, own, kept, has_reference, ())
         fingerprint = _fingerprint(source)
-        same = by_fingerprint.get((content, fingerprint), [])
-        earlier = same or by_run.get((content, source.run, source.sample or stored_sample), [])
+        known = content() if stored else None
+        same = by_fingerprint.get((known, fingerprint), [])
+        earlier = same or by_run.get((known, source.run, source.sample or stored_sample), [])
         if earlier and not reread and (before := from_json(earlier[-1].options)) != own:
             own, kept = own.filled_from(before), before.left_out_of(own)
         reading = to_json(own), has_reference, len(same)
@@ -83,7 +94,7 @@ def _fingerprint(source: Source) -> str:
     return json.dumps({name: value for name, value in names.items() if value})
 
 
-def _hash_sources(sources: Sequence[Source]) -> list[str | None]:
+def _hash_sources(sources: Sequence[Source]) -> dict[Source, str | None]:
     """Hash in a few threads, each of which takes its share in one go."""
     files = [path for source in sources for path in source.files]
     hashes = [""] * len(files)
@@ -94,7 +105,7 @@ def _hash_sources(sources: Sequence[Source]) -> list[str | None]:
     with ThreadPoolExecutor(_N_THREADS) as pool:
         list(pool.map(hash_share, range(_N_THREADS)))
     in_order = iter(hashes)
-    return [_content(source, [*islice(in_order, len(source.files))]) for source in sources]
+    return {source: _content(source, [*islice(in_order, len(source.files))]) for source in sources}
 
 
 def _content(source: Source, hashes: Sequence[str]) -> str | None:

@@ -42,7 +42,7 @@ def store_rows(
     session.script(__package__, "labels.sql", no_bin=NO_BIN)
     errors += checks.faulty_rows(session, spool, kind)
     errors += doubtful_labels(session, changes, kind)
-    session.script(__package__, "contigs.sql")
+    _add_contigs(session)
     updating = []
     if {*spool.details} - {"taxon"}:
         updating = [n for (n,) in session.script(__package__, "differing.sql").fetchall()]
@@ -64,6 +64,22 @@ def store_rows(
                 __package__, "split_bins.sql", binning=number, separator=new.bin_separator
             )
     return updating
+
+
+def _add_contigs(session: Session) -> None:
+    """To find the names that recur, sorting their hashes is four times faster than grouping."""
+    import numpy as np
+
+    hashes = session.arrays(
+        """CREATE OR REPLACE TEMP TABLE new_row AS
+        SELECT binning_id, sample_id, bin_id, new_name AS contig, length, coverage, gc
+        FROM binned WHERE new_name IS NOT NULL;
+        CREATE OR REPLACE TEMP TABLE repeated_hash (hash UBIGINT);
+        SELECT hash(sample_id, contig) AS hash FROM new_row"""
+    )["hash"]
+    hashes.sort()
+    session.insert_arrays("repeated_hash", {"hash": hashes[np.flatnonzero(np.diff(hashes) == 0)]})
+    session.script(__package__, "contigs.sql")
 
 
 def _prepare(

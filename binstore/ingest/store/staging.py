@@ -32,6 +32,7 @@ def stage_rows(session: Session, spool: Spool, *, by_bin: bool) -> str:
     else:
         columns += ["contig_id"]
         absent += ["1 AS n_rows"]
+    has_one_sample = session.value("SELECT min(sample_id) = max(sample_id) FROM pending")
     # DuckDB takes a file of unknown size for a small one, and would build its hash table of that.
     with session.joining_as_written():
         session.run(
@@ -41,7 +42,7 @@ def stage_rows(session: Session, spool: Spool, *, by_bin: bool) -> str:
             LEFT JOIN (
                 SELECT sample_id, contig, contig_id FROM _store.contig
                 WHERE sample_id IN (SELECT sample_id FROM pending)
-            ) USING (sample_id, contig)
+            ) USING ({"contig" if has_one_sample else "sample_id, contig"})
             {"GROUP BY ALL" if by_bin else ""};
 
             CREATE OR REPLACE TEMP VIEW entry AS SELECT *, {", ".join(absent)} FROM staged"""
