@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 from binstore.errors import InputError, counted, examples
@@ -96,10 +97,14 @@ class Comments:
 
 def separators(lines: Sequence[str]) -> list[str]:
     """List the separators that the lines may use, the most regular first."""
-    rows = [line for line in lines if line.strip(_SEPARATORS) and line[0] not in "#@"]
-    rows = rows[len(rows) // 2 :][-20:]  # Titles come first.
+    filled = (line for line in reversed(lines) if line.strip(_SEPARATORS) and line[0] not in "#@")
+    rows = [*islice(filled, 40)][::-1]
+    rows = rows[len(rows) // 2 :]  # Titles come first.
+    text = "".join(rows)
 
     def regularity(separator: str) -> float:
+        if separator != " " and separator not in text:
+            return 0
         counts = Counter(
             len(row.split()) - 1 if separator == " " else row.count(separator) for row in rows
         )

@@ -60,8 +60,9 @@ def _separator(
     names: Sequence[str], top: Chunk, asked: str | None, samples: Collection[str]
 ) -> str | None:
     """Tell from a file's first names what follows their sample."""
+    text = "".join(names)
     for separator in [asked] if asked else SEPARATORS:
-        if 2 * sum(separator in name[1:] for name in names) > len(names):
+        if separator in text and 2 * sum(separator in name[1:] for name in names) > len(names):
             # A sample that the file itself names stands, unless its contigs look pooled.
             if asked and (not top.layout.sample or _POOLED.match(names[-1])):
                 return separator
