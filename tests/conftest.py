@@ -1,6 +1,8 @@
 import os
+import shutil
 from pathlib import Path
 
+import duckdb
 import pytest
 from click.testing import CliRunner
 
@@ -21,10 +23,24 @@ def db(tmp_path):
     return binstore.connect(tmp_path / "binstore.duckdb")
 
 
+@pytest.fixture(scope="session")
+def small_original(tmp_path_factory):
+    home = tmp_path_factory.mktemp("small")
+    (home / "one.tsv").write_text(RUN)
+    (home / "truth.tsv").write_text(TRUTH)
+    binstore.connect(home / "binstore.duckdb").ingest(
+        "d", home / "one.tsv", truth=home / "truth.tsv"
+    )
+    return home
+
+
 @pytest.fixture
-def small(db, write):
-    """Dataset d, with six contigs of three genomes and the run 'one'."""
-    db.ingest("d", write("one.tsv", RUN), truth=write("truth.tsv", TRUTH))
+def small(db, small_original, tmp_path):
+    """Dataset d, with six contigs of three genomes and the run 'one'. A copy saves an ingest."""
+    shutil.copytree(small_original, tmp_path, dirs_exist_ok=True)
+    with duckdb.connect(db.path) as connection:
+        moved = "UPDATE _store.binning SET source_path = replace(source_path, ?, ?)"
+        connection.execute(moved, [str(small_original), str(tmp_path)])
     return db
 
 

@@ -10,7 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from binstore.errors import InputError, examples
-from binstore.formats.delimited import HEAD_LINES, as_tabs, column_name, find_columns, split
+from binstore.formats.delimited import (
+    HEAD_LINES,
+    as_tabs,
+    column_name,
+    find_columns,
+    split,
+    top_lines,
+)
 from binstore.formats.text import MAX_SMALL_FILE, Block, blocks
 
 ESTIMATORS = ("checkm2", "checkm", "other", "busco")
@@ -118,8 +125,7 @@ def read_report(path: Path) -> Report | None:
 
 def is_report(path: Path) -> bool:
     """Say whether a file starts with the table of a report."""
-    head = next(iter(blocks(path)), None) if path.is_file() else None
-    lines = head.text.split("\n", HEAD_LINES)[:-1] if head else []
+    lines = top_lines(path) if path.is_file() else []
     return any(_header(line, is_binette_result=False) for line in lines)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from binstore.scoring.pairs_measure import Measured
 from binstore.store import Record, Session
+from binstore.store.definition import COMPARISON_TABLES
 
-_TABLES = ("comparison", "repeat_copy", "largest_part")
 _MAX_WAITING_ROWS = 500_000
 
 
@@ -30,7 +30,7 @@ def _store(session: Session, scoring: str, pairs: Sequence[Measured]) -> None:
     comparisons, copies, parts = zip(*pairs, strict=True)
     keys = {key: np.array([row[key] for row in comparisons]) for key in ("binning_a", "binning_b")}
     session.connection.register("replaced", keys)
-    for table in _TABLES:
+    for table in COMPARISON_TABLES:
         session.run(
             f"""DELETE FROM _store.{table} AS old USING replaced WHERE scoring = $scoring
             AND old.binning_a = replaced.binning_a AND old.binning_b = replaced.binning_b""",

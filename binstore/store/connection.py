@@ -5,7 +5,7 @@ import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
@@ -90,10 +90,10 @@ class Store(ABC):
 
     def write_then_read(
         self, writing: Callable[[Self], _Written], reading: Callable[[Self], _Read]
-    ) -> tuple[_Written, _Read]:
+    ) -> tuple[_Written, Future[_Read]]:
         """Do some commands in one transaction, and others while a new file is being saved.
 
-        If the reading fails, what was written is kept.
+        What was written is kept, even if the reading fails.
         """
         with self._transaction() as (session, save):
             written = writing(self._sharing(session))
@@ -101,7 +101,7 @@ class Store(ABC):
             with ThreadPoolExecutor(1) as background:
                 read = background.submit(reading, self._sharing(session.fork()))
                 save()
-        return written, read.result()
+        return written, read
 
     def compact(self) -> int:
         """Rewrite the file for this release, without unused space. Return the bytes saved."""

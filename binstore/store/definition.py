@@ -17,6 +17,7 @@ FORMAT_VERSION = 2
 
 DECLARED_TABLES = ("meta", "metric", "ranking", "run_difference", "overall_ranking")
 """Tables that are never copied from elsewhere: the release or ``refresh`` fills them whole."""
+COMPARISON_TABLES = ("comparison", "repeat_copy", "largest_part")
 
 _SCHEMA = Path(str(files("binstore.schema")))
 _DERIVING_CODE = ("metrics", "ranking", "scoring", "store", "taxonomy")
@@ -110,5 +111,4 @@ def is_derived(table: str, columns: Iterable[str]) -> bool:
 
     Comparisons do not: which pairs have one, and with what budget, was the user's choice.
     """
-    of_comparisons = ("comparison", "repeat_copy", "largest_part")
-    return "scoring" in columns and table not in ("scoring", *of_comparisons)
+    return "scoring" in columns and table not in ("scoring", *COMPARISON_TABLES)

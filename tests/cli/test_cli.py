@@ -129,7 +129,21 @@ def test_ingest_can_compare_and_write_the_page_too(write, cli):
     assert not Path("binstore.duckdb").exists() and not Path("page.html").exists()
     done = cli(*command, write("b.tsv", RUN), "--compare", "--report", "page.html")
     assert "1 new pair compared" in done.stderr
-    assert "</html>" in Path("page.html").read_text()
+    cli("report", "-o", "apart.html")
+    assert Path("page.html").read_text() == Path("apart.html").read_text()
+    before = Path("binstore.duckdb").read_bytes()
+    cli(*command, "--report", "page.html")
+    assert Path("binstore.duckdb").read_bytes() == before
+
+
+def test_a_page_that_fails_does_not_undo_its_ingest(cli, db, write, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("binstore.report.run.build_page", fail)
+    done = cli("ingest", "--dataset", "d", write("a.tsv", RUN), "--report", "page.html", status=1)
+    assert "1 run added" in done.stderr and "out of memory" in done.stderr
+    assert rows(db, "SELECT run FROM runs") == [("a",)]
 
 
 def test_python_takes_values_and_frames(small):

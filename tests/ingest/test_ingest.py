@@ -7,6 +7,7 @@ import re
 
 import pytest
 
+import binstore
 from binstore import BinstoreError
 from tests.support.basics import RUN, TRUTH, members, records, rows, snapshot
 
@@ -248,6 +249,26 @@ def test_a_line_number_holds_far_into_a_file(small, write):
     text = "# note\n" + cami("d", RUN) + "c1\tx\n\n" * 100_000 + "c2\n"
     with pytest.raises(BinstoreError, match=r"long.binning:200009: "):
         small.ingest("d", write("long.binning", text))
+
+
+def test_the_ways_of_large_jobs_give_the_same_result(write, monkeypatch):
+    truth = write("truth.tsv", TRUTH + "c3\tB\t1000\n")
+    runs = [
+        write("one.tsv", RUN),
+        write("spaced.tsv", RUN.replace("c2", "\n\nc2")),
+        write("overlapping.tsv", RUN + "c1\ty\nc1\ty\nc9\tx\nc9\tx\nc9\ty\nc6\tunbinned\n"),
+    ]
+    usual, large = binstore.connect("usual.duckdb"), binstore.connect("large.duckdb")
+    usual.ingest("d", runs, truth=truth)
+    monkeypatch.setattr("binstore.ingest.read.spool._SMALL_BYTES", 0)
+    monkeypatch.setattr("binstore.scoring.runs._SLICE_BITS", 1)
+    monkeypatch.setattr("binstore.scoring.genome._ROWS_AT_ONCE", 1)
+    large.ingest("d", runs, truth=truth)
+    assert snapshot(large) == snapshot(usual)
+    assert members(large, "overlapping") == {
+        "x": ["c1", "c2", "c9"],
+        "y": ["c1", "c3", "c4", "c5", "c9"],
+    }
 
 
 def test_a_failed_first_ingest_leaves_no_database(db, write, tmp_path):

@@ -13,7 +13,7 @@ from binstore.taxonomy.lineage import RANKS
 @click.command("constraints")
 @named("dataset", "The dataset that holds the labels.", required=True)
 @named("sample", "The sample, if there are several.")
-@click.option("--assembly", metavar="NAME", help="The assembly, if the sample has several.")
+@named("assembly", "The assembly, if the sample has several.")
 @named("run", "The taxonomic run to take them from.  [default: the truth]")
 @click.option(
     "--rank",

@@ -57,9 +57,7 @@ def _settings(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> 
     help="The truth is taxonomic labels: take their taxa at this rank as the genomes.",
 )
 @named("sample", "The sample of the files. With patterns: only these samples.", multiple=True)
-@click.option(
-    "--assembly", metavar="NAME", help="The assembly of the files. With patterns: only this one."
-)
+@named("assembly", "The assembly of the files. With patterns: only this one.")
 @click.option("--tool", metavar="NAME", help="The binner that made the runs.")
 @click.option("--tool-version", metavar="VERSION", help="Its version.")
 @click.option(
@@ -148,7 +146,7 @@ def command(store: Store, compare: bool, report: Path | None, **options: Any) ->
     lines, page = store.write_then_read(write, _page if report else lambda _: b"")
     say("\n".join(lines))
     if report:
-        write_signed(report, page)
+        write_signed(report, page.result())
         say(f"wrote {report}")
 
 

@@ -18,7 +18,7 @@ _COMPARED = (
 @named("dataset", "The dataset of the run.", required=True)
 @named("run", "The run whose bins to filter.", required=True)
 @named("sample", "Only this sample.")
-@click.option("--assembly", metavar="NAME", help="Only this assembly.")
+@named("assembly", "Only this assembly.")
 @click.option(
     "--by",
     default="coverage",

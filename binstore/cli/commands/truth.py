@@ -29,7 +29,7 @@ from binstore.store import Store
     "--genome-info", type=click.Path(), help="A table of the genomes' lineages or groups."
 )
 @named("sample", "The sample that the files belong to.")
-@click.option("--assembly", metavar="NAME", help="The assembly, where a sample has several.")
+@named("assembly", "The assembly, where a sample has several.")
 @click.option("--run", metavar="LABEL", help="Store a run: the sequences are a tool's plasmids.")
 @click.option(
     "--min-identity",
