@@ -7,7 +7,7 @@ DB := $(or $(value BINSTORE_DB),binstore.duckdb)
 REPORT ?= leaderboard.html
 
 # The user's values reach the shell through the environment, so they stay text.
-SETTINGS := DB DATASET SAMPLE TRUTH CONTIGS SHEET KIND QUALITY REFERENCES HITS RUNS REPORT REPORT_OPTIONS QUERY PLASEVAL CLAME
+SETTINGS := DB DATASET SAMPLE TRUTH CONTIGS SHEET KIND QUALITY REFERENCES HITS RUNS REPORT REPORT_OPTIONS QUERY BINBENCHER PLASEVAL CLAME
 $(foreach name,$(SETTINGS),$(eval override $(name) := $$(value $(name))))
 export $(SETTINGS)
 
@@ -67,7 +67,8 @@ lint: $(VENV)/.tools ## Check style, types and layers
 bench: $(VENV)/.runtime peers ## Time binstore beside its peers; see docs/performance.md
 	$(BIN)/python -m compileall -q binstore
 	$(BIN)/python -m benchmarks --amber $(PEERS)/bin/amber.py $(if $(FULL),--full) \
-		$(call option,PLASEVAL,plaseval) $(call option,CLAME,clame) $(SUITES)
+		$(call option,BINBENCHER,binbencher) $(call option,PLASEVAL,plaseval) \
+		$(call option,CLAME,clame) $(SUITES)
 
 docs: $(VENV)/.runtime ## Rewrite the generated parts of the docs
 	$(BIN)/python -m docs.generate

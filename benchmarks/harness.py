@@ -35,6 +35,8 @@ class Bench:
     data: Path | None
     """The public reference data."""
     amber: Path | None
+    binbencher: Path | None
+    """A Julia environment that has BinBencherBackend."""
     plaseval: Path | None
     clame: Path | None
     full: bool

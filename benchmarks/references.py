@@ -1,35 +1,54 @@
-"""Scoring by positions against a BinBencher reference, beside a bare DuckDB script."""
+"""Scoring by positions against a BinBencher reference, beside BinBencher."""
 
 import json
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 import duckdb
 
 import binstore
-from benchmarks.harness import Bench, Row, timed
+from benchmarks.harness import Bench, Command, Row, timed
 from binstore.store.session import literal
 
 N_GENOMES = 2000
 _STEP = 2500
-_COUNTS = "FROM binbencher_counts(0.6, 0.8)"
+_THRESHOLDS = 0.6, 0.8
+"""Of recall and precision. The driver knows only those among BinBencher's defaults."""
+_COUNTS = f"SELECT run, rank, basis, recovered, passing_bins FROM binbencher_counts{_THRESHOLDS}"
 
 
 def measure(bench: Bench) -> Iterator[Row]:
+    if bench.binbencher:  # Julia precompiles a package when it is first used.
+        timed(_julia(bench, "--eval", "using BinBencherBackend"))
+    if bench.data:
+        cami = bench.data / "binbencher/cami1-low"
+        runs = [cami / f"{name}.tsv" for name in ("CONCOCT", "MaxBin", "MetaBAT")]
+        yield _row(bench, "CAMI I low, 3 runs", cami / "reference.json", runs)
     n_contigs = 1_500_000 if bench.full else 150_000
     reference, runs = write_study(bench.work, n_contigs)
-    script, counts = Path(__file__).with_name("binbencher_bare.py"), bench.work / "counts.txt"
     for chosen in (runs[-1:], runs):
-        ingest = bench.binstore("ingest", "--dataset", "d", "--truth", reference, *chosen)
-        ours = timed(ingest, bench.binstore("sql", _COUNTS), repeats=3, before=bench.start_afresh)
-        bare = timed([sys.executable, script, counts, reference, *chosen], repeats=3)
-        found = binstore.connect(bench.db).sql(f"{_COUNTS} WHERE rank = 0 AND basis = 'genome'")
-        if found.recovered.tolist() != [*map(int, counts.read_text().split())]:
-            raise RuntimeError("binstore and the bare script count different genomes")
-        job = f"{n_contigs:,} contigs, {len(chosen)} of 10 runs: from files to counts"
-        yield Row(job, ours, "Bare DuckDB", bare, "Both count the same genomes.")
+        yield _row(bench, f"{n_contigs:,} contigs, {len(chosen)} of 10 runs", reference, chosen)
+
+
+def _row(bench: Bench, study: str, reference: Path, runs: Sequence[Path]) -> Row:
+    named = [f"{run.stem}={run}" for run in runs]
+    ingest = bench.binstore("ingest", "--dataset", "d", "--truth", reference, *named)
+    ours = timed(ingest, bench.binstore("sql", _COUNTS), repeats=3, before=bench.start_afresh)
+    job = f"{study}: from files to counts"
+    if not bench.binbencher:
+        return Row(job, ours)
+    driver, result = Path(__file__).with_name("binbencher_peer.jl"), bench.work / "counts.tsv"
+    theirs = timed(_julia(bench, driver, result, *_THRESHOLDS, reference, *runs), repeats=3)
+    counts = binstore.connect(bench.db).sql(_COUNTS).to_csv(sep="\t", header=False, index=False)
+    if differing := {*counts.splitlines()} ^ {*result.read_text().splitlines()}:
+        raise RuntimeError(f"binstore and BinBencher count differently: {sorted(differing)}")
+    return Row(job, ours, "BinBencher", theirs, "Both give the same counts at every rank.")
+
+
+def _julia(bench: Bench, *arguments: object) -> Command:
+    options = f"--project={bench.binbencher}", "--threads=auto", "--startup-file=no"
+    return ["julia", *options, *arguments]
 
 
 def write_study(folder: Path, n_contigs: int) -> tuple[Path, list[Path]]:
