@@ -17,6 +17,9 @@ _MEMBERS = ("version", "genomes", "sequences", "taxmaps")
 _FLAGS = {1: "organism", 2: "virus", 4: "plasmid"}
 _RANK_PREFIXES = "sgfocpd"  # By convention, the level above the genomes is the species.
 _TOP = "top"
+_PIECE_CHARACTERS = 1 << 22
+# No quote that ends a name is followed by anything but a space or a comma, so this is in no name.
+_BETWEEN_CONTIGS = re.compile(r'\]\s*\]\s*(,)\s*\[\s*"[^\s,]')
 _FIX = "Give a reference of version 2, as `binbench makeref` writes it."
 
 
@@ -40,13 +43,15 @@ def is_reference(path: Path) -> bool:
     return bool(re.match(r'\s*\{\s*"', start))
 
 
-def read_reference(path: Path, sequences: Path) -> list[Genome]:
-    """Return the genomes, and write the long array of contigs to a file of its own."""
+def read_reference(path: Path, folder: Path) -> list[Genome]:
+    """Return the genomes, and write the long array of contigs into a folder, as shorter arrays.
+
+    DuckDB parses a file of JSON on one core, but several files on all.
+    """
     text = "".join(block.text for block in blocks(path, MAX_CHARACTERS))
     spans = dict(_members(path, text))
-    with sequences.open("w", encoding="utf-8") as out:
-        start, stop = spans.pop("sequences")
-        out.writelines(text[n : min(n + 2**20, stop)] for n in range(start, stop, 2**20))
+    for number, piece in enumerate(_pieces(text, *spans.pop("sequences"))):
+        (folder / f"{number:04}.json").write_text(piece, encoding="utf-8")
     members = {name: _decoded(path, text, *span) for name, span in spans.items()}
     if members["version"] != 2:
         raise InputError(path, None, f"the reference has version {members['version']!r}", _FIX)
@@ -72,6 +77,14 @@ def _members(path: Path, text: str) -> Iterator[tuple[str, tuple[int, int]]]:
             name,
             (start, max(start, text.rfind("}" if following == len(text) else ",", 0, following))),
         )
+
+
+def _pieces(text: str, start: int, stop: int) -> Iterator[str]:
+    opening = ""
+    while found := _BETWEEN_CONTIGS.search(text, start + _PIECE_CHARACTERS, stop):
+        yield f"{opening}{text[start : found.start(1)]}]"
+        opening, start = "[", found.end(1)
+    yield opening + text[start:stop]
 
 
 def _decoded(path: Path, text: str, start: int, stop: int) -> Any:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
@@ -18,18 +20,16 @@ _FIX = "Correct the reference, or make it again with `binbench makeref`."
 
 def staged_reference(session: Session, source: Source) -> Source:
     """Read a reference into temporary tables, and describe the truth by those."""
-    n, file = next(_NUMBERS), session.scratch / "sequences.json"
-    genomes = read_reference(source.files[0], file)
-    _stage_genomes(session, source, genomes)
-    try:
-        faults = session.script(
-            __package__, "binbencher.sql", file=glob.escape(str(file))
-        ).fetchall()
-    except duckdb.InvalidInputException as error:
-        raise source.error("its sequences are damaged or cut short", _FIX) from error
-    file.unlink()
+    with TemporaryDirectory(dir=session.scratch) as folder:
+        _stage_genomes(session, source, read_reference(source.files[0], Path(folder)))
+        try:
+            pieces = f"{glob.escape(folder)}/*.json"
+            faults = session.script(__package__, "binbencher.sql", files=pieces).fetchall()
+        except duckdb.InvalidInputException as error:
+            raise source.error("its sequences are damaged or cut short", _FIX) from error
     if faults:
         raise source.error(faults[0][0], _FIX)
+    n = next(_NUMBERS)
     for table in ("listed_genome", "listed_source", "listed_span"):
         session.run(f"ALTER TABLE {table} RENAME TO {table}_{n}")
     return replace(
@@ -41,7 +41,8 @@ def staged_reference(session: Session, source: Source) -> Source:
                 sequence, start, stop,
                 if(sequence IS NULL, NULL, 0) AS contig_start,
                 if(sequence IS NULL, NULL, sample_contig.length) AS contig_stop
-            FROM listed_span_{n} JOIN sample_contig USING (contig)""",
+            FROM listed_span_{n} JOIN sample_contig USING (contig)
+            LEFT JOIN listed_source_{n} USING (sequence)""",
             f"FROM listed_source_{n}",
             genomes=f"FROM listed_genome_{n}",
         ),

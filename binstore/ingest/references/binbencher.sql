@@ -1,37 +1,30 @@
--- Read the contigs of a BinBencher reference from $file, and return what is wrong with the first.
+-- Read the contigs of a BinBencher reference from $files, and return what is wrong with the first.
 -- Reads listed_source. Creates listed_span, in which a contig without a span has a row too.
 
+-- A join here would build its hash table of the files, which DuckDB takes for small.
 CREATE OR REPLACE TEMP TABLE listed_span AS
 WITH listed AS (
-    SELECT
-        item[1] AS contig, try_cast(item[2] AS BIGINT) AS length,
-        try(from_json(item[3], '[["VARCHAR"]]')) AS spans
-    FROM read_json(
-        $file, columns = {item: 'VARCHAR[]'}, format = 'array', records = false,
-        hive_partitioning = false
-    )
+    SELECT try_cast(json AS TUPLE(VARCHAR, BIGINT, TUPLE(VARCHAR, BIGINT, BIGINT)[])) AS item
+    FROM read_json_objects($files, format = 'array', hive_partitioning = false)
 ),
 
+-- Lists that are unnested side by side are padded with NULLs, so each contig gets a first row.
 span AS (
     SELECT
-        contig, length, coalesce(len(spans) = 0, false) AS is_unmapped,
-        unnest(if(len(spans) > 0, spans, [NULL])) AS span,
-        unnest(range(greatest(len(spans), 1))) = 0 AS is_first
+        item[1] AS contig, item[2] AS length, len(item[3]) = 0 AS is_unmapped,
+        unnest(item[3]) AS span, unnest([true]) IS NOT NULL AS is_first
     FROM listed
 )
 
-SELECT
-    contig, span.length, is_first, genome, span[1] AS sequence, source.length AS sequence_bp,
-    try_cast(span[2] AS BIGINT) - 1 AS start, try_cast(span[3] AS BIGINT) AS stop,
-    is_unmapped
-FROM span
-LEFT JOIN listed_source AS source ON source.sequence = span[1];
+SELECT * EXCLUDE (span), span[1] AS sequence, span[2] - 1 AS start, span[3] AS stop FROM span;
 
 -- A span that ends before its start goes round the origin of a circular sequence.
 INSERT INTO listed_span
 SELECT * REPLACE (0 AS start, false AS is_first) FROM listed_span WHERE start >= stop;
 
-UPDATE listed_span SET stop = sequence_bp WHERE start >= stop AND stop > 0;
+UPDATE listed_span SET stop = source.length
+FROM listed_source AS source
+WHERE source.sequence = listed_span.sequence AND start >= stop AND stop > 0;
 
 SELECT format('sequence ''{}'' {}', coalesce(contig, ''), fault)
 FROM (
@@ -45,6 +38,7 @@ FROM (
             THEN format('has a span outside the {} bp of the source ''{}''', sequence_bp, sequence)
     END AS fault
     FROM listed_span
+    LEFT JOIN (SELECT genome, sequence, length AS sequence_bp FROM listed_source) USING (sequence)
 )
 WHERE fault IS NOT NULL
 ORDER BY contig
