@@ -1,6 +1,7 @@
 """Storing where the contigs of a truth lie on its genomes, and labelling them by that."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from binstore.errors import BinstoreError, gathering
 from binstore.formats.catalog import NO_BIN
@@ -96,23 +97,24 @@ def _store(session: Session, change: Change, aligned: Aligned) -> None:
 
 
 def _label(session: Session, change: Change, aligned: Aligned) -> None:
-    from binstore.metrics.contig_parts import labels  # It loads numpy.
+    import numpy as np
 
-    first_id = session.value("SELECT coalesce(min(contig_id), 0) FROM given_alignment")
-    alignments = session.arrays(
-        """SELECT contig_id - $first AS contig, bin_id AS genome, length, contig_start, contig_stop
-        FROM given_alignment WHERE bin_id IS NOT NULL""",
-        first=first_id,
-    )
+    from binstore.metrics.contig_parts import labels
+
+    alignments: dict[str, Any] = session.script(
+        __package__, "plain_labels.sql", binning=change.binning_id, min_part=aligned.min_part
+    ).fetchnumpy()
+    ids, alignments["contig"] = np.unique(alignments.pop("contig_id"), return_inverse=True)
     found = labels(alignments, aligned.min_part, aligned.min_aligned)
-    members = {"contig_id": found["contig"] + first_id, "bin_id": found["genome"]}
+    members = {"contig_id": ids[found["contig"]], "bin_id": found["genome"]}
     session.insert_arrays(
         "_store.membership",
         members | {"is_first": found["is_first"]},
         binning_id=change.binning_id,
         copies=1,
     )
-    if not len(found["contig"]):
+    labelled = "SELECT true FROM _store.membership WHERE binning_id = $binning LIMIT 1"
+    if not session.value(labelled, binning=change.binning_id):
         note(f"{change.source.origin}: no contig is like enough to a reference to get a label")
 
 
