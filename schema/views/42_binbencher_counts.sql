@@ -45,18 +45,30 @@ candidate AS (
     JOIN clade USING (scoring, truth_id, genome_id)
 ),
 
+-- Only BinBencher's references have clades, and they label a contig with each genome that it lies on.
+shared AS MATERIALIZED (
+    SELECT DISTINCT contig_id, length
+    FROM _store.membership
+    JOIN _store.contig USING (contig_id)
+    WHERE NOT is_first AND binning_id IN (SELECT truth_id FROM clade)
+),
+
 -- A contig that lies on several genomes of a clade is in the fit of each, but counts once.
 repeat AS (
-    SELECT scoring, contig_id, clade_id, count(DISTINCT genome_id) - 1 AS n_surplus
-    FROM (
-        SELECT binning_id AS truth_id, contig_id, bin_id AS genome_id
-        FROM _store.alignment
-        JOIN _store.reference_sequence USING (binning_id, sequence_id)
-        WHERE contig_id IN (SELECT contig_id FROM _store.alignment GROUP BY ALL HAVING count(*) > 1)
-    )
-    JOIN clade USING (truth_id, genome_id)
-    GROUP BY ALL
-    HAVING n_surplus > 0
+    SELECT scoring, contig_id, clade_id, (count(*) - 1) * length AS surplus_bp
+    FROM _store.membership
+    JOIN shared USING (contig_id)
+    JOIN clade ON (binning_id, bin_id) = (truth_id, genome_id)
+    GROUP BY scoring, contig_id, clade_id, length
+    HAVING count(*) > 1
+),
+
+shared_member AS MATERIALIZED (
+    SELECT scoring, binning_id, bin_id, contig_id
+    FROM _store.membership
+    JOIN shared USING (contig_id)
+    JOIN scored USING (binning_id)
+    WHERE length >= min_length
 ),
 
 in_clade AS (
@@ -66,12 +78,9 @@ in_clade AS (
         FROM fit
         JOIN clade USING (scoring, truth_id, genome_id)
         UNION ALL
-        SELECT binning_id, bin_id, clade_id, -n_surplus * length
-        FROM repeat
-        JOIN _store.contig USING (contig_id)
-        JOIN _store.membership USING (contig_id)
-        JOIN scored USING (scoring, binning_id)
-        WHERE length >= min_length
+        SELECT binning_id, bin_id, clade_id, -surplus_bp
+        FROM shared_member
+        JOIN repeat USING (scoring, contig_id)
     )
     SEMI JOIN candidate USING (binning_id, bin_id, clade_id)
     GROUP BY ALL
