@@ -8,11 +8,6 @@ MAX_POSITION = 10**10
 """With this limit, the stretches of 900 million groups fit on one axis of 64-bit integers."""
 
 
-def narrowed(positions: Array) -> Array:
-    """Halve the memory of positions or lengths, unless one of them needs it."""
-    return positions.astype(np.int32, copy=False) if positions.max(initial=0) < 2**31 else positions
-
-
 def starts_group(*columns: Array) -> Array:
     """Mark the first row, and each that differs from the row before it.
 

@@ -25,7 +25,7 @@ from binstore.metrics.arrays import (
     where,
 )
 from binstore.metrics.contig_parts import contig_parts
-from binstore.metrics.intervals import MAX_POSITION, added_in_order, narrowed, starts_group
+from binstore.metrics.intervals import MAX_POSITION, added_in_order, starts_group
 from binstore.metrics.matches import Matches, grade
 
 Table = Mapping[str, Array]
@@ -63,7 +63,7 @@ class Positions:
         self._reference_bp = whole if self._is_whole else self._covered_bp(where(spans, order))
 
         order = order[alignments["length"][order] >= min_length]
-        self._spans = {name: narrowed(column)[order] for name, column in spans.items()}
+        self._spans = where(spans, order)
         self._assembled_bp = self._covered_bp(self._spans)
         self._index_contigs(alignments, order)
 
@@ -73,7 +73,7 @@ class Positions:
         contig = alignments["contig_id"] - self._first_id
         genome = self._genome[alignments["sequence"]]
         parts = contig_parts(alignments | {"contig": contig, "genome": genome})
-        self._parts = {name: narrowed(column)[order] for name, column in parts.items()}
+        self._parts = where(parts, order)
         self._contig = contig = contig[order]
         n_alignments = np.bincount(contig, minlength=1)
         self._n_labels = maxima_by(contig, alignments["n_labels"][order], len(n_alignments))

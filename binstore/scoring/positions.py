@@ -14,13 +14,17 @@ from binstore.store.spilling import make_room
 
 _MAX_THREADS = 2
 """Each takes about 80 bytes for a contig of its run, which --memory does not bound."""
+_IS_MEMORY_SCARCE = """
+    SELECT 4 * sum(memory_usage_bytes) > parse_formatted_bytes(current_setting('memory_limit'))
+    FROM duckdb_memory()"""
 
 
 class StoredPositions:
     """Measures the runs of the table ``scored_run``, once ``stage_truths`` has described them."""
 
     def __init__(self, session: Session, min_length: int) -> None:
-        make_room(session)
+        if session.value(_IS_MEMORY_SCARCE):
+            make_room(session)
         self._session = session
         self._n_threads = min(_MAX_THREADS, session.value("SELECT current_setting('threads')"))
         self._truths = dict(session.rows("SELECT run_id, truth_id FROM scored_run"))
@@ -56,8 +60,16 @@ def load_positions(session: Session, truth_id: int, min_length: int) -> Position
         WHERE binning_id = $truth ORDER BY reference, sequence_id""",
         truth=truth_id,
     )
+    # Filling fresh memory takes much of the time, so the arrays are no wider than they must be.
+    kind = session.value(
+        """SELECT if(greatest(max(stop), (SELECT max(length) FROM _store.contig)) >= 2 ** 31,
+            'BIGINT', 'INTEGER')
+        FROM _store.alignment WHERE binning_id = $truth""",
+        truth=truth_id,
+    )
     alignments = session.arrays(
-        """SELECT contig_id, length, sequence_id, start, stop, contig_start, contig_stop,
+        f"""SELECT contig_id, sequence_id,
+            COLUMNS(['length', 'start', 'stop', 'contig_start', 'contig_stop'])::{kind},
             1 + coalesce(n_further, 0)::INTEGER AS n_labels
         FROM _store.alignment
         JOIN (

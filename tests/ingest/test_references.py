@@ -9,6 +9,7 @@ import pytest
 
 import binstore
 from binstore.errors import BinstoreError
+from binstore.formats import binbencher
 from binstore.formats.text import sha256
 from tests.support.basics import members, rows, snapshot, table
 from tests.support.references import needs_minimap2, paf, write_genomes, write_sequences
@@ -339,6 +340,27 @@ def test_a_binbencher_reference_is_a_truth(db, write):
     before = snapshot(db)
     assert db.ingest("d", run, truth=truth, split="C", reread=True).unchanged == 1
     assert snapshot(db) == before
+
+
+@pytest.mark.parametrize("layout", [{"indent": 1}, {"separators": ",:"}])
+def test_a_reference_is_cut_only_between_contigs(write, tmp_path, monkeypatch, layout):
+    names = ["a]],[", 'b]],["c', "]] , [ ", "version", "d"]
+    contigs = [[name, 9, [["a", 1, 9], ["v", 2, 10]][: n % 3]] for n, name in enumerate(names)]
+    path = write("reference.txt", json.dumps(REFERENCE | {"sequences": contigs}, **layout))
+    monkeypatch.setattr(binbencher, "_PIECE_CHARACTERS", 0)
+    binbencher.read_reference(path, tmp_path)
+    pieces = [json.loads(file.read_text()) for file in sorted(tmp_path.glob("*.json"))]
+    assert pieces == [[contig] for contig in contigs]
+
+
+@pytest.mark.parametrize(("length", "stop"), [(2**31, 2**31 - 1), (100, 2**31)])
+def test_lengths_and_positions_may_pass_32_bits(db, write, length, stop):
+    reference = REFERENCE | {
+        "sequences": [["c", length, [["a", stop - 99, stop]]]],
+        "genomes": [["A", 1, [["a", 2**32]]]],
+    }
+    db.ingest("d", {"one": {"c": "x"}}, truth=write("reference.json", json.dumps(reference)))
+    assert rows(db, BINS.format("default")) == [("x", "A", 1, 100 / 2**32)]
 
 
 @pytest.mark.parametrize(
