@@ -7,13 +7,12 @@ from statistics import mode
 
 from binstore.errors import InputError, examples
 from binstore.formats import catalog
+from binstore.formats.binners import BINNER
 from binstore.formats.catalog import FORMATS, TABLE, Format
 from binstore.formats.chunks import Header, Layout
 from binstore.formats.delimited import column_name, find_columns, split
 from binstore.formats.fit import lacking
 from binstore.formats.orientation import orient, swapped
-
-_BINNER = re.compile("(?i)metabat|maxbin|concoct|vamb|semibin|comebin|metabinner|metadecoder")
 
 
 def bare_header(
@@ -59,7 +58,7 @@ def bare_header(
 
 def _with_binners(rows: Sequence[list[str]]) -> tuple[str, ...] | None:
     """Read contigs and bins whose third column names binners, as in MAGScoT's input."""
-    if not all(len(row) > 2 and not any(row[3:]) and _BINNER.match(row[2]) for row in rows):
+    if not all(len(row) > 2 and not any(row[3:]) and re.match(BINNER, row[2]) for row in rows):
         return None
     found = orient([(row[0], row[1]) for row in rows if row[2] == rows[0][2]], ())
     if not found:

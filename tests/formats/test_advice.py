@@ -96,8 +96,8 @@ def test_further_fields_are_bins_only_if_other_rows_have_them(cli, db, write):
 
 
 def test_a_third_column_of_binners_needs_no_option(db, write):
-    db.ingest("d", write("a.tsv", each("{b}\t{c}\tmaxbin2") + each("all\t{c}\tVAMB\t")))
-    assert rows(db, SIZES) == [("d", "VAMB", 24), *(("d", "maxbin2", n) for n in (6, 6, 12))]
+    db.ingest("d", write("a.tsv", each("{b}\t{c}\tmetacoag") + each("all\t{c}\tTaxVAMB\t")))
+    assert rows(db, SIZES) == [("d", "TaxVAMB", 24), *(("d", "metacoag", n) for n in (6, 6, 12))]
 
 
 def test_a_table_with_unknown_titles_loads_by_them(cli, db, write):

@@ -6,12 +6,6 @@ from pathlib import Path
 
 from binstore.errors import BinstoreError
 
-BINNER = (
-    r"(?i:[a-z]*(?:metabat|maxbin|concoct|vamb|semibin|comebin|metabinner|metacoag|metadecoder"
-    r"|solidbin|graphbin|binny|autometa|rosella|lorbin|das_?tool|metawrap|binette|magscot)\d*)"
-)
-"""The name of a binner, such as MetaBAT2 or TaxVAMB. Both Python and DuckDB apply it."""
-
 REFINER = r"(?i)das.?tool|metawrap|binette|magscot|refine"
 """In a path, the sign of one run whose bins keep the names that several binners gave them."""
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from binstore.errors import BinstoreError, InputError, counted, examples
+from binstore.formats.binners import BINNER
 from binstore.ingest.attachments import NamedFile
 from binstore.ingest.estimates import names
 from binstore.ingest.estimates.rows import define_plain_name
@@ -61,7 +62,7 @@ def divide(
             "by_bin_names.sql",
             dataset=known.dataset,
             nf_core=names.NF_CORE,
-            run_word=names.any_word(known.runs, also=names.BINNER),
+            run_word=names.any_word(known.runs, also=BINNER),
             sample_word=names.any_word(known.samples),
         )
     session.run(_NUMBER_PARTS)
