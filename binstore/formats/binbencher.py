@@ -18,8 +18,10 @@ _FLAGS = {1: "organism", 2: "virus", 4: "plasmid"}
 _RANK_PREFIXES = "sgfocpd"  # By convention, the level above the genomes is the species.
 _TOP = "top"
 _PIECE_CHARACTERS = 1 << 22
-# No quote that ends a name is followed by anything but a space or a comma, so this is in no name.
-_BETWEEN_CONTIGS = re.compile(r'\]\s*\]\s*(,)\s*\[\s*"[^\s,]')
+_KEY = re.compile(rf'"({"|".join(_MEMBERS)})"\s*:')
+"""No member holds an object, so a string before a colon is a key."""
+_BETWEEN_ITEMS = re.compile(r'\]\s*\]\s*(,)\s*\[\s*"[^\s,]')
+"""A contig's or source's name is followed by a comma, so this quote does not end one."""
 _FIX = "Give a reference of version 2, as `binbench makeref` writes it."
 
 
@@ -48,10 +50,9 @@ def read_reference(path: Path, folder: Path) -> list[Genome]:
 
     DuckDB parses a file of JSON on one core, but several files on all.
     """
-    text = "".join(block.text for block in blocks(path, MAX_CHARACTERS))
+    text = _without_most_contigs(path, folder)
     spans = dict(_members(path, text))
-    for number, piece in enumerate(_pieces(text, *spans.pop("sequences"))):
-        (folder / f"{number:04}.json").write_text(piece, encoding="utf-8")
+    (folder / "rest.json").write_text(text[slice(*spans.pop("sequences"))], encoding="utf-8")
     members = {name: _decoded(path, text, *span) for name, span in spans.items()}
     if members["version"] != 2:
         raise InputError(path, None, f"the reference has version {members['version']!r}", _FIX)
@@ -64,27 +65,47 @@ def read_reference(path: Path, folder: Path) -> list[Genome]:
         raise InputError(path, None, cause, _FIX) from error
 
 
+def _without_most_contigs(path: Path, folder: Path) -> str:
+    """Move the pieces that hold only contigs into files. Their line ends stay, for messages."""
+    kept: list[str] = []
+    member = ""
+    for number, piece in enumerate(_pieces(path)):
+        keys = _KEY.findall(piece) if ":" in piece else []
+        if member == "sequences" and not keys and piece.rstrip().endswith("]"):
+            (folder / f"{number:04}.json").write_text(f"[{piece}]", encoding="utf-8")
+            kept.append("\n" * piece.count("\n"))
+        else:
+            kept.append(f",{piece}" if number else piece)
+            member = keys[-1] if keys else member
+    return "".join(kept)
+
+
+def _pieces(path: Path) -> Iterator[str]:
+    """Cut the text at some of the commas between two contigs or genomes."""
+    text = ""
+    for block in blocks(path, MAX_CHARACTERS):
+        start, searched = 0, len(text)
+        text += block.text
+        while found := _BETWEEN_ITEMS.search(text, max(searched, start + _PIECE_CHARACTERS)):
+            yield text[start : found.start(1)]
+            start = found.end(1)
+        text = text[start:]
+    yield text
+
+
 def _members(path: Path, text: str) -> Iterator[tuple[str, tuple[int, int]]]:
-    """Find where each value lies. None holds an object, so a string before a colon is a key."""
-    keys = []
+    """Find where each value lies. A key that comes again ends up in one, as damage."""
+    found = {key[1]: key for key in reversed([*_KEY.finditer(text)])}
+    keys = sorted((*key.span(), name) for name, key in found.items())
     for name in _MEMBERS:
-        if not (found := re.search(rf'"{name}"\s*:', text)):
+        if name not in found:
             cause = f"this is no whole BinBencher reference: it has no {name!r}"
             raise InputError(path, None, cause, _FIX)
-        keys.append((found.start(), found.end(), name))
-    for (_, start, name), (following, _, _) in pairwise([*sorted(keys), (len(text), 0, "")]):
+    for (_, start, name), (following, _, _) in pairwise([*keys, (len(text), 0, "")]):
         yield (
             name,
             (start, max(start, text.rfind("}" if following == len(text) else ",", 0, following))),
         )
-
-
-def _pieces(text: str, start: int, stop: int) -> Iterator[str]:
-    opening = ""
-    while found := _BETWEEN_CONTIGS.search(text, start + _PIECE_CHARACTERS, stop):
-        yield f"{opening}{text[start : found.start(1)]}]"
-        opening, start = "[", found.end(1)
-    yield opening + text[start:stop]
 
 
 def _decoded(path: Path, text: str, start: int, stop: int) -> Any:

@@ -343,14 +343,22 @@ def test_a_binbencher_reference_is_a_truth(db, write):
 
 
 @pytest.mark.parametrize("layout", [{"indent": 1}, {"separators": ",:"}])
-def test_a_reference_is_cut_only_between_contigs(write, tmp_path, monkeypatch, layout):
-    names = ["a]],[", 'b]],["c', "]] , [ ", "version", "d"]
+@pytest.mark.parametrize("place", range(4))
+def test_a_reference_is_cut_only_between_contigs(write, tmp_path, monkeypatch, layout, place):
+    names = ["first", "a]],[", 'b]],["c', "]] , [ ", "version", "d:1-9", "last"]
     contigs = [[name, 9, [["a", 1, 9], ["v", 2, 10]][: n % 3]] for n, name in enumerate(names)]
-    path = write("reference.txt", json.dumps(REFERENCE | {"sequences": contigs}, **layout))
+    _, *others = REFERENCE.items()
+    others.insert(place, ("sequences", contigs))
+    text = json.dumps(dict(others), **layout)
     monkeypatch.setattr(binbencher, "_PIECE_CHARACTERS", 0)
-    binbencher.read_reference(path, tmp_path)
+    genomes = binbencher.read_reference(write("whole", text), tmp_path)
+    assert [genome.name for genome in genomes] == ["A", "V", "W"]
     pieces = [json.loads(file.read_text()) for file in sorted(tmp_path.glob("*.json"))]
-    assert pieces == [[contig] for contig in contigs]
+    assert pieces == [*([contig] for contig in contigs[1:-1]), [contigs[0], contigs[-1]]]
+
+    line = text.partition('"Sp w"')[0].count("\n") + 1
+    with pytest.raises(BinstoreError, match=f"damaged:{line}: "):
+        binbencher.read_reference(write("damaged", text.replace('"Sp w"', "?")), tmp_path)
 
 
 @pytest.mark.parametrize(("length", "stop"), [(2**31, 2**31 - 1), (100, 2**31)])
