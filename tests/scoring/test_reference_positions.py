@@ -83,17 +83,16 @@ def test_binbencher(db, reference, case):
             db.score(row["scoring"], **settings)
 
     expected = read_tsv(data / "expected_counts.tsv")
-    limits = sorted({(row["min_recall"], row["min_precision"]) for row in expected})
+    limits = [*{(row["min_recall"], row["min_precision"]) for row in expected}]
     with db.read() as session:
-        found = {
-            (run, str(rank), basis, *pair): (str(recovered), str(passing))
-            for pair in limits
-            for run, scoring, rank, basis, recovered, passing in session.rows(
-                f"""SELECT run, scoring, rank, basis, recovered, passing_bins
-                FROM binbencher_counts({", ".join(pair)})"""
-            )
-            if scoring == names[run]
-        }
+        counts = session.rows(
+            """SELECT scoring, run, rank::VARCHAR, basis, pair[1], pair[2],
+                recovered::VARCHAR, passing_bins::VARCHAR
+            FROM unnest($limits) AS limits (pair),
+                binbencher_counts(pair[1]::DOUBLE, pair[2]::DOUBLE)""",
+            limits=limits,
+        )
+    found = {row[1:6]: row[6:] for row in counts if row[0] == names[row[1]]}
     assert found == {(*row.values(),)[:5]: (*row.values(),)[5:] for row in expected}
 
     sizes = """SELECT DISTINCT genome, reference_bp::VARCHAR AS genome_size,
