@@ -12,12 +12,12 @@ from binstore.errors import InputError
 from binstore.formats.text import blocks
 
 FORMAT = "binbencher"
-MAX_CHARACTERS = 2_000_000_000
 _MEMBERS = ("version", "genomes", "sequences", "taxmaps")
 _FLAGS = {1: "organism", 2: "virus", 4: "plasmid"}
 _RANK_PREFIXES = "sgfocpd"  # By convention, the level above the genomes is the species.
 _TOP = "top"
 _PIECE_CHARACTERS = 1 << 22
+_MAX_PIECE_CHARACTERS = 500_000_000
 _KEY = re.compile(rf'"({"|".join(_MEMBERS)})"\s*:')
 """No member holds an object, so a string before a colon is a key."""
 _BETWEEN_ITEMS = re.compile(r'\]\s*\]\s*(,)\s*\[\s*"[^\s,]')
@@ -40,7 +40,7 @@ class Genome(NamedTuple):
 
 
 def is_reference(path: Path) -> bool:
-    with closing(blocks(path, MAX_CHARACTERS)) as content:
+    with closing(blocks(path, max_line=None)) as content:
         start = next((block.text[:1000] for block in content), "")
     return bool(re.match(r'\s*\{\s*"', start))
 
@@ -83,13 +83,16 @@ def _without_most_contigs(path: Path, folder: Path) -> str:
 def _pieces(path: Path) -> Iterator[str]:
     """Cut the text at some of the commas between two contigs or genomes."""
     text = ""
-    for block in blocks(path, MAX_CHARACTERS):
+    for block in blocks(path, max_line=None):
         start, searched = 0, len(text)
         text += block.text
         while found := _BETWEEN_ITEMS.search(text, max(searched, start + _PIECE_CHARACTERS)):
             yield text[start : found.start(1)]
             start = found.end(1)
         text = text[start:]
+        if len(text) > _MAX_PIECE_CHARACTERS:
+            cause = f"there is no contig or genome in {_MAX_PIECE_CHARACTERS:,} characters"
+            raise InputError(path, block.lines.start, cause, _FIX)
     yield text
 
 

@@ -23,8 +23,11 @@ class Block(NamedTuple):
     """Their numbers in the file, from 1."""
 
 
-def blocks(path: Path, max_line: int = MAX_TABLE_LINE) -> Generator[Block]:
-    """Yield a file's text, whatever its compression, Unicode form and line ends."""
+def blocks(path: Path, max_line: int | None = MAX_TABLE_LINE) -> Generator[Block]:
+    """Yield a file's text, whatever its compression, Unicode form and line ends.
+
+    Without ``max_line``, a block may end within a line.
+    """
     from xopen import xopen
 
     line = 1
@@ -35,8 +38,9 @@ def blocks(path: Path, max_line: int = MAX_TABLE_LINE) -> Generator[Block]:
             encoding = json.detect_encoding(cast(io.BufferedReader, raw).peek(4)[:4])
             stream = io.TextIOWrapper(raw, encoding)
             while text := stream.read(_BLOCK):
-                text += stream.readline(max_line + 1)
-                text += "" if text.endswith("\n") else "\n"
+                if max_line is not None:
+                    text += stream.readline(max_line + 1)
+                    text += "" if text.endswith("\n") else "\n"
                 block = Block(text, range(line, line + text.count("\n")))
                 _check(path, block, max_line)
                 yield block
@@ -52,11 +56,11 @@ def blocks(path: Path, max_line: int = MAX_TABLE_LINE) -> Generator[Block]:
         raise InputError(path, None, cause, "Copy or download it again.") from error
 
 
-def _check(path: Path, block: Block, max_line: int) -> None:
+def _check(path: Path, block: Block, max_line: int | None) -> None:
     text, lines = block
     if "\0" in text:
-        raise _not_text(path, lines[text.count("\n", 0, text.index("\0"))])
-    if len(text) - text.rfind("\n", 0, -1) - 2 > max_line:
+        raise _not_text(path, lines.start + text.count("\n", 0, text.index("\0")))
+    if max_line is not None and len(text) - text.rfind("\n", 0, -1) - 2 > max_line:
         cause = f"the line is longer than {max_line:,} characters"
         raise InputError(path, lines[-1], cause, "Check that this is the file you meant.")
 

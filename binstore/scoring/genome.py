@@ -1,7 +1,9 @@
 """The scores of genome and plasmid binnings, from the tables of contingency.sql."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +18,8 @@ from binstore.store import Record, Session
 
 _ROWS_AT_ONCE = 200_000
 """Runs are matched in batches of about this many cells and genomes, which stay in the cache."""
+_MAX_THREADS = 2
+"""With positions, each takes about 80 bytes for a contig, which --memory does not bound."""
 _GENOMES_OF_RUNS = """
     SELECT run_id, genome_size.* EXCLUDE (truth_id), excluded FROM scored_run
     JOIN genome_size USING (truth_id) JOIN true_genome USING (truth_id, genome_id)"""
@@ -26,30 +30,32 @@ def score_genomes(
 ) -> None:
     """Store the matches and scores of the runs in ``scored_run``. Without a truth, count bins."""
     kind = KINDS[settings["kind"]]
-    positions = StoredPositions(session, settings["min_length"]) if has_positions else None
     metrics = kind.metrics if has_truth else ["n_bins"]
+    positions = StoredPositions(session, settings["min_length"]) if has_positions else None
 
-    # numpy works in a second thread, while this one waits for DuckDB.
+    def read(run_ids: Array) -> Callable[[], Matches]:
+        cells = _of_runs(session, "FROM cell", run_ids, "run_id, bin_id, genome_id")
+        genomes = _of_runs(session, _GENOMES_OF_RUNS, run_ids, "run_id, genome_id")
+        labelled = partial(match_under, settings, cells, genomes, len(run_ids), has_truth=has_truth)
+        measure = positions and positions.read(run_ids)
+        return (lambda: measure(labelled())) if measure else labelled
+
     def store(run_ids: Array, matching: Future[Matches]) -> None:
-        matches = positions.add_to(matching.result(), run_ids) if positions else matching.result()
-        scores = background.submit(formulas.scores, matches, metrics)
-        store_matches(session, settings["scoring"], run_ids, matches)
+        scores = scoring.submit(formulas.scores, matching.result(), metrics)
+        store_matches(session, settings["scoring"], run_ids, matching.result())
         columns = scores.result() | {"binning_id": run_ids}
         session.insert_arrays("_store.score", columns, scoring=settings["scoring"])
 
-    with ThreadPoolExecutor(2) as background:
-        waiting = None
-        for run_ids in _batches(session):
-            cells = _of_runs(session, "FROM cell", run_ids, "run_id, bin_id, genome_id")
-            genomes = _of_runs(session, _GENOMES_OF_RUNS, run_ids, "run_id, genome_id")
-            matching = background.submit(
-                match_under, settings, cells, genomes, len(run_ids), has_truth=has_truth
-            )
-            if waiting:
-                store(*waiting)
-            waiting = run_ids, matching
-        assert waiting
-        store(*waiting)
+    # numpy works in other threads, while this one waits for DuckDB.
+    n_threads = min(_MAX_THREADS, session.value("SELECT current_setting('threads')"))
+    waiting: deque[tuple[Array, Future[Matches]]] = deque()
+    with ThreadPoolExecutor(n_threads) as matching, ThreadPoolExecutor(1) as scoring:
+        for run_ids in _batches(session, has_positions):
+            waiting.append((run_ids, matching.submit(read(run_ids))))
+            if len(waiting) > n_threads:
+                store(*waiting.popleft())
+        while waiting:
+            store(*waiting.popleft())
     if kind.counts_copies and has_truth:
         score_dissimilarities(session, settings)
 
@@ -68,22 +74,26 @@ def match_under(
     return match(counts, genomes, n_runs, drop_smallest=settings["drop_smallest"])
 
 
-def _batches(session: Session) -> Iterator[Array]:
+def _batches(session: Session, has_positions: bool) -> Iterator[Array]:
+    """Keep the runs of a truth together. With positions, five contigs take the room of a cell."""
     sizes = session.arrays(
         """SELECT run_id, (coalesce(n_cells, 0) + coalesce(n_genomes, 0)) AS n_rows FROM scored_run
-        LEFT JOIN (SELECT run_id, count(*) AS n_cells FROM cell GROUP BY ALL) USING (run_id)
+        LEFT JOIN (
+            SELECT run_id, count(*) + if($has_positions, sum(n_seq)::BIGINT // 5, 0) AS n_cells
+            FROM cell GROUP BY run_id
+        ) USING (run_id)
         LEFT JOIN (SELECT truth_id, count(*) AS n_genomes FROM genome_size GROUP BY ALL)
             USING (truth_id)
-        ORDER BY run_id"""
+        ORDER BY truth_id, run_id""",
+        has_positions=has_positions,
     )
     batch = np.cumsum(sizes["n_rows"]) // _ROWS_AT_ONCE
-    yield from np.split(sizes["run_id"], np.flatnonzero(np.diff(batch)) + 1)
+    return map(np.sort, np.split(sizes["run_id"], np.flatnonzero(np.diff(batch)) + 1))
 
 
 def _of_runs(session: Session, query: str, run_ids: Array, order: str) -> Columns:
     table = session.arrays(
-        f"FROM ({query}) WHERE run_id BETWEEN $first AND $last ORDER BY {order}",
-        first=int(run_ids[0]),
-        last=int(run_ids[-1]),
+        f"FROM ({query}) WHERE run_id IN (FROM unnest($ids::INTEGER[])) ORDER BY {order}",
+        ids=run_ids.tolist(),
     )
     return {"run": np.searchsorted(run_ids, table.pop("run_id"))} | table

@@ -1,8 +1,7 @@
 """Measuring runs against the stored alignments of their truths."""
 
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable
 from functools import lru_cache
-from itertools import islice
 
 import numpy as np
 
@@ -12,40 +11,32 @@ from binstore.metrics.positions import Placed, Positions, of_run, with_positions
 from binstore.store import Session
 from binstore.store.spilling import make_room
 
-_MAX_THREADS = 2
-"""Each takes about 80 bytes for a contig of its run, which --memory does not bound."""
-_IS_MEMORY_SCARCE = """
-    SELECT 4 * sum(memory_usage_bytes) > parse_formatted_bytes(current_setting('memory_limit'))
-    FROM duckdb_memory()"""
-
 
 class StoredPositions:
     """Measures the runs of the table ``scored_run``, once ``stage_truths`` has described them."""
 
     def __init__(self, session: Session, min_length: int) -> None:
-        if session.value(_IS_MEMORY_SCARCE):
-            make_room(session)
+        make_room(session)
         self._session = session
-        self._n_threads = min(_MAX_THREADS, session.value("SELECT current_setting('threads')"))
         self._truths = dict(session.rows("SELECT run_id, truth_id FROM scored_run"))
         self._of_truth = lru_cache(1)(lambda truth: load_positions(session, truth, min_length))
 
-    def add_to(self, matches: Matches, run_ids: Array) -> Matches:
-        """Measure the runs in threads, with no more of them in memory than there are threads."""
+    def read(self, run_ids: Array) -> Callable[[Matches], Matches]:
+        """Return a function that adds positions to the runs' matches, and needs no database."""
         ids = run_ids.tolist()
-        placed: dict[int, Future[Placed]] = {}
-        with ThreadPoolExecutor(self._n_threads) as pool:
-            for run in sorted(range(len(ids)), key=lambda run: self._truths[ids[run]]):
-                positions = self._of_truth(self._truths[ids[run]])
-                members = self._session.arrays(
-                    "SELECT contig_id, bin_id FROM _store.membership WHERE binning_id = $id",
-                    id=ids[run],
-                )
-                tables = of_run(matches.bins, run), of_run(matches.genomes, run)
-                contig_id, bin_id = members.values()
-                placed[run] = pool.submit(positions.measure, contig_id, bin_id, *tables)
-                wait(islice(reversed(placed.values()), self._n_threads - 1, self._n_threads))
-        return with_positions(matches, [placed[run].result() for run in range(len(ids))])
+        truths = sorted({self._truths[run_id] for run_id in ids})
+        positions = dict(zip(truths, map(self._of_truth, truths), strict=True))
+        query = "SELECT contig_id, bin_id FROM _store.membership WHERE binning_id = $id"
+        members = [self._session.arrays(query, id=run_id) for run_id in ids]
+
+        def measure(matches: Matches, run: int) -> Placed:
+            tables = of_run(matches.bins, run), of_run(matches.genomes, run)
+            contig_id, bin_id = members[run].values()
+            return positions[self._truths[ids[run]]].measure(contig_id, bin_id, *tables)
+
+        return lambda matches: with_positions(
+            matches, (measure(matches, n) for n in range(len(ids)))
+        )
 
 
 def load_positions(session: Session, truth_id: int, min_length: int) -> Positions:

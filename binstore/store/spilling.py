@@ -15,7 +15,11 @@ def make_room(session: Session) -> None:
 
     It frees a dropped temporary table only at the commit, unless its limit makes it spill.
     """
-    if session.value("SELECT sum(memory_usage_bytes) FROM duckdb_memory()") < _WORTH_IT:
+    used, allowed = session.rows(
+        """SELECT sum(memory_usage_bytes), parse_formatted_bytes(current_setting('memory_limit'))
+        FROM duckdb_memory()"""
+    )[0]
+    if used < max(_WORTH_IT, allowed / 4):
         return
     other = session.fork()  # A failure there leaves this transaction whole.
     limit = other.value("SELECT current_setting('memory_limit')")

@@ -63,11 +63,12 @@ def read_sources(
     ids = count(first_id)
     pending: list[PendingBinning] = []
     for role in ROLES:
-        spool = Spool(session)
+        is_known = role == "run" and all(each.has_reference for each in identities.values())
+        spool = Spool(session, of_known_contigs=is_known)
         for number, source in enumerate(changed, 1):
             if source.role == role:
                 progress(f"reading {number} of {len(changed)}: {source.origin}")
-                spool = Spool(session) if spool.is_full else spool
+                spool = Spool(session, of_known_contigs=is_known) if spool.is_full else spool
                 identity = identities[source]
                 try:
                     read = staged_reference(session, source) if source in references else source

@@ -23,7 +23,8 @@ _UNGROUPED = r"""if(
     contains(raw_length, ',') AND regexp_full_match(raw_length, '\d{1,3}(,\d{3})+'),
     replace(raw_length, ',', ''), raw_length)"""
 MAX_LENGTH = 10**15
-_MAX_ROWS = 10_000_000  # Bounds the working tables, however many runs there are.
+_MAX_ROWS, _MAX_PLAIN_ROWS = 10_000_000, 40_000_000
+"""These bound the working tables, however many runs there are."""
 _MAX_QUERIES = 100
 _FILE_NUMBERS = count()
 _NO_ROWS = "SELECT '' AS contig, '' AS bin, 0 AS length LIMIT 0"
@@ -78,8 +79,9 @@ class _Pile:
 class Spool:
     """The rows of as many binnings as are stored in one go."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, of_known_contigs: bool) -> None:
         self.session = session
+        self._of_known_contigs = of_known_contigs
         self.swapped: Collection[int] = ()
         """Binnings whose contig and bin columns are the other way round."""
         self.renames: Mapping[tuple[str, ...], Collection[int]] = {}
@@ -94,7 +96,13 @@ class Spool:
 
     @property
     def is_full(self) -> bool:
-        return self._n_rows > _MAX_ROWS or len(self._queries) >= _MAX_QUERIES
+        max_rows = _MAX_PLAIN_ROWS if self.is_plain else _MAX_ROWS
+        return self._n_rows > max_rows or len(self._queries) >= _MAX_QUERIES
+
+    @property
+    def is_plain(self) -> bool:
+        """Its rows say no more than the bins of contigs that should be known by then."""
+        return self._of_known_contigs and not (self.details or self.has_spaces or self.renames)
 
     @property
     def details(self) -> list[str]:

@@ -12,7 +12,9 @@ FROM (
     SELECT binning_id, bin_id, contig_id FROM new_contig
     UNION ALL
     SELECT binning_id, bin_id, contig_id FROM repeated_row
-);
+)
+-- Truths with positions are labelled later. After a DELETE, DuckDB would write every new row twice.
+WHERE NOT list_contains($aligned::INTEGER[], binning_id);
 
 UPDATE _store.binning SET has_lengths = true
 WHERE binning_id IN (SELECT binning_id FROM label WHERE n_lengths > 0);

@@ -1,5 +1,5 @@
--- Store the genomes, sequences and alignments of the truth $binning, in place of its bins and
--- memberships. Reads given_alignment, given_sequence and given_genome (see positions.py).
+-- Store the genomes, sequences and alignments of the truth $binning, in place of its bins.
+-- Reads given_alignment, given_sequence and given_genome (see positions.py).
 
 CREATE OR REPLACE TEMP TABLE numbered_genome AS
 SELECT
@@ -9,8 +9,6 @@ FROM (SELECT DISTINCT bin_id, genome FROM given_sequence) AS genome
 LEFT JOIN given_genome USING (genome)
 LEFT JOIN (FROM _store.bin WHERE binning_id = $binning) AS bin ON bin.bin = genome.genome
 ORDER BY genome.bin_id;
-
-DELETE FROM _store.membership WHERE binning_id = $binning;
 
 DELETE FROM _store.bin WHERE binning_id = $binning;
 

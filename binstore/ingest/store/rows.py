@@ -36,8 +36,7 @@ def store_rows(
     if not any(new.layout.fields or new.source.query for new in binnings.values()):
         return []
     _prepare(session, spool, changes, kind, errors)
-    is_known = changes[0].role == "run" and all(b.identity.has_reference for b in binnings.values())
-    known = stage_rows(session, spool, by_bin=is_known and not kind.counts_copies)
+    known = stage_rows(session, spool, by_bin=spool.is_plain and not kind.counts_copies)
     with_spans = stage_spans(session, spool, changes, kind)
     session.script(__package__, "labels.sql", no_bin=NO_BIN)
     errors += checks.faulty_rows(session, spool, kind)
@@ -52,7 +51,8 @@ def store_rows(
         errors += checks.conflicting_lengths(session, spool)
     ids = {"first": min(binnings), "last": max(binnings)}
     session.run(f"CREATE OR REPLACE TEMP VIEW known_member AS {known}")
-    if session.script(__package__, "memberships.sql", **ids).fetchall():
+    aligned = [n for n, new in binnings.items() if n in with_spans or new.source.aligned]
+    if session.script(__package__, "memberships.sql", aligned=aligned, **ids).fetchall():
         session.script(__package__, "repeats.sql", count_copies=kind.counts_copies)
         errors += checks.repeated_contigs(session, binnings, kind)
     errors += checks.empty_references(session, changes, kind)

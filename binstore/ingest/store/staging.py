@@ -16,18 +16,21 @@ _KNOWN_BY_BIN = """
 def stage_rows(session: Session, spool: Spool, *, by_bin: bool) -> str:
     """Look up each name as its row is read, so that only those of new contigs are kept as text.
 
-    With ``by_bin``, rows that say nothing but a known contig's bin become one row for each bin,
-    which halves the work. The view ``entry`` has the same columns either way. Return SQL for
-    the memberships of known contigs, which holds once labels.sql has run.
+    With ``by_bin``, the known contigs of a plain spool become one row for each bin, which is
+    quicker and smaller. The view ``entry`` serves either way. Return SQL for the memberships of
+    the known contigs, which holds once labels.sql has run.
     """
     columns = ["binning_id", "bin", "fault IS NULL AS is_sound", *spool.details]
     columns += ["if(contig_id IS NULL, contig, NULL) AS new_name"]
     # Columns that no file has stay out of the table, where they would double its size.
     absent = [f"NULL::{DETAILS[name]} AS {name}" for name in DETAILS if name not in spool.details]
     if spool.has_spaces or spool.renames:
-        columns, by_bin = [*columns, "written"], False
-    if by_bin := by_bin and not spool.details:
-        columns += ["count(*) AS n_rows", "list(contig_id) FILTER (contig_id > 0) AS contig_ids"]
+        columns += ["written"]
+    if by_bin:
+        columns += [
+            "count(*) AS n_rows",
+            "list(contig_id) FILTER (contig_id NOTNULL) AS contig_ids",
+        ]
         absent += ["NULL::INTEGER AS contig_id"]
     else:
         columns += ["contig_id"]
