@@ -18,6 +18,8 @@ from binstore.store import Record, Session
 
 _ROWS_AT_ONCE = 200_000
 """Runs are matched in batches of about this many cells and genomes, which stay in the cache."""
+_MAX_BATCHES = 100
+"""Each batch is picked from all cells, so very large jobs take larger ones."""
 _MAX_THREADS = 2
 """With positions, each takes about 80 bytes for a contig, which --memory does not bound."""
 _GENOMES_OF_RUNS = """
@@ -87,7 +89,8 @@ def _batches(session: Session, has_positions: bool) -> Iterator[Array]:
         ORDER BY truth_id, run_id""",
         has_positions=has_positions,
     )
-    batch = np.cumsum(sizes["n_rows"]) // _ROWS_AT_ONCE
+    so_far = np.cumsum(sizes["n_rows"])
+    batch = so_far // max(_ROWS_AT_ONCE, so_far[-1] // _MAX_BATCHES)
     return map(np.sort, np.split(sizes["run_id"], np.flatnonzero(np.diff(batch)) + 1))
 
 
