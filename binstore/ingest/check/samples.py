@@ -1,6 +1,8 @@
 """Checking samples as they are stored, so that it does not matter which file came first."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, KeysView, Mapping
+from functools import lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +14,9 @@ from binstore.log import note
 from binstore.metrics.kinds import KINDS
 from binstore.store import Session
 
-_N_DIAGNOSED = 20
-"""Beyond this many files, a mismatch is reported without a search for its cause."""
+_N_DIAGNOSED, _N_CONTIGS_DIAGNOSED = 20, 500_000
+"""Beyond so many files or contigs, a mismatch is reported without a search for its cause."""
+_KnownNames = Callable[[int, int, int | None], KeysView[str]]
 
 
 class Misfit(NamedTuple):
@@ -31,6 +34,11 @@ class Misfit(NamedTuple):
     authority: str | None
     origin: str
 
+    @property
+    def held_against(self) -> tuple[int, int]:
+        """The sample, and a binning of it that does not count. Many runs have the same answer."""
+        return self.sample_id, 0 if self.authority and self.role == "run" else self.binning_id
+
 
 def check_samples(
     session: Session, arrived: Mapping[int, PendingBinning | None]
@@ -39,13 +47,16 @@ def check_samples(
     if not arrived:
         return []
     refusals: dict[int, tuple[Misfit, str, str]] = {}
-    has_plasmid_misfits = False
+    has_plasmid_misfits, n_contigs = False, 0
+    known_names = lru_cache(1)(partial(_known_names, session))
     for misfit in _misfits(session, arrived):
         has_plasmid_misfits |= KINDS[misfit.kind].judges_unlabelled
         if misfit.binning_id not in refusals:
             new = arrived.get(misfit.binning_id)
-            if verdict := _judge(session, misfit, new, len(refusals) < _N_DIAGNOSED):
+            diagnose = len(refusals) < _N_DIAGNOSED and n_contigs < _N_CONTIGS_DIAGNOSED
+            if verdict := _judge(known_names, misfit, new, diagnose):
                 refusals[misfit.binning_id] = misfit, *verdict
+                n_contigs += misfit.n_contigs
     if has_plasmid_misfits:
         _note_near_misses(session)
     spools = {new.spool for n in refusals if (new := arrived.get(n))}
@@ -111,7 +122,7 @@ def _misfits(session: Session, arrived: Mapping[int, PendingBinning | None]) -> 
 
 
 def _judge(
-    session: Session, misfit: Misfit, new: PendingBinning | None, diagnose: bool
+    known_names: _KnownNames, misfit: Misfit, new: PendingBinning | None, diagnose: bool
 ) -> tuple[str, str] | None:
     """Return the cause and the fix if the binning is refused. A partial match is worth a note."""
     n, names, n_contigs = misfit.n, misfit.names, counted(misfit.n_contigs, "contig")
@@ -122,17 +133,17 @@ def _judge(
     is_plasmid, is_partial = KINDS[misfit.kind].judges_unlabelled, n < misfit.n_contigs
     if misfit.authority != "contigs" and is_partial:
         if not is_plasmid:
-            _note_unlabelled(session, misfit)
+            _note_unlabelled(known_names, misfit)
         return None
-    known = _known_names(session, misfit, limit=None if diagnose else 200)
-    if misfit.authority != "contigs" and is_plasmid and not likely_renaming(names, set(known)):
+    known = known_names(*misfit.held_against, None if diagnose else 200)
+    if misfit.authority != "contigs" and is_plasmid and not likely_renaming(names, known):
         if misfit.authority and known:  # Bins of chromosomal contigs are wrong, but a result.
             note(f"{misfit.origin}: its {n_contigs} are not in the truth, and count as chromosomal")
         return None
-    both = f"it has {examples(names)} and the sample {examples(known[:4])}"
+    both = f"it has {examples(names)} and the sample {examples([*islice(known, 4)])}"
     # A run that binstore has computed itself comes from a command without --rename.
     can_rename = misfit.role == "run" and not (new and new.source.query)
-    fix = advice(names, set(known), can_rename=can_rename) if diagnose else "See above."
+    fix = advice(names, known, can_rename=can_rename) if diagnose else "See above."
     if new is None and misfit.role == "run":
         fix += " This run is stored already: give it again in the same command, or remove it."
     if misfit.authority == "contigs":
@@ -141,24 +152,26 @@ def _judge(
     return f"none of its {n_contigs} is in {misfit.place}: {both}", fix
 
 
-def _known_names(session: Session, misfit: Misfit, limit: int | None) -> list[str]:
-    return session.column(
-        """SELECT DISTINCT contig FROM _store.contig
+def _known_names(session: Session, sample_id: int, own_id: int, limit: int | None) -> KeysView[str]:
+    """Return, in order, the names that the sample's authority gives, or else its other runs."""
+    names = session.column(
+        """SELECT contig FROM _store.contig
         SEMI JOIN (
             FROM _store.membership JOIN checked USING (binning_id)
             WHERE role = coalesce(authority, 'run') AND sample_id = $sample AND binning_id != $own
         ) USING (contig_id)
         WHERE sample_id = $sample ORDER BY contig LIMIT $limit""",
-        sample=misfit.sample_id,
-        own=misfit.binning_id,
+        sample=sample_id,
+        own=own_id,
         limit=limit,
     )
+    return dict.fromkeys(names).keys()
 
 
-def _note_unlabelled(session: Session, misfit: Misfit) -> None:
+def _note_unlabelled(known_names: _KnownNames, misfit: Misfit) -> None:
     renaming = None
     if 2 * misfit.n > misfit.n_contigs:
-        renaming = likely_renaming(misfit.names, set(_known_names(session, misfit, limit=200)))
+        renaming = likely_renaming(misfit.names, known_names(*misfit.held_against, 200))
     note(
         f"{misfit.origin}: {misfit.n:,} of {counted(misfit.n_contigs, 'contig')} are not in the "
         f"truth, such as {examples(misfit.names, 2)}; they count as unlabelled. {renaming or ''}"

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, islice
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -172,9 +172,11 @@ class Spool:
             )
 
         found: dict[int, Located] = {}
-        for pile in chain.from_iterable(self._alike()):
-            for row in first_rows(self._scan([pile], numbered=True)):
-                found.setdefault(row["binning_id"], Located(*pile.origin(row["ordinality"]), row))
+        for piles in self._alike():
+            scans = (self._scan([p], f", {n} AS pile", numbered=True) for n, p in enumerate(piles))
+            for row in first_rows(" UNION ALL ".join(scans)):
+                origin = piles[row["pile"]].origin(row["ordinality"])
+                found.setdefault(row["binning_id"], Located(*origin, row))
         for binning_id, (query, path) in self._queries.items():
             scan = f"SELECT *, written AS ordinality FROM ({_scan_query(binning_id, query)})"
             for row in first_rows(scan):
