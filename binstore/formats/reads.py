@@ -17,6 +17,7 @@ from binstore.formats.text import MAX_SEQUENCE_LINE, Block, blocks
 Content = Literal["FASTA", "FASTQ", "empty", "other"]
 
 _FASTA_RECORD = re.compile(r">(.*)\n([^>]*)")
+_TWO_LINES = re.compile(r">.*\n.*\n>")
 _FASTQ_RECORD = re.compile(r"@(.*)\n(.*)\n\+.*\n(.*)\n")
 _PREAMBLE = re.compile(r"(?:[ \t]*\n|[;#].*\n)*")
 
@@ -79,6 +80,8 @@ def _fasta(path: Path, line: int, content: Iterable[Block]) -> Iterator[Batch]:
 
 
 def _fasta_batch(path: Path, line: int, text: str) -> Batch:
+    if plain := _unwrapped(text):
+        return Batch(path, line, text, *plain, None)
     fields = _FASTA_RECORD.split(text)
     sequences = fields[2::3]
     batch = Batch(path, line, text, _stripped(fields[1::3]), _without_blanks(sequences), None)
@@ -89,6 +92,17 @@ def _fasta_batch(path: Path, line: int, text: str) -> Batch:
                 fix = "End each file with a line break before joining them."
                 raise InputError(path, batch.line_of(place), cause, fix)
     return batch
+
+
+def _unwrapped(text: str) -> tuple[list[str], list[str]] | None:
+    """Return the headers and bases if they take turns line by line, as they do for most reads."""
+    if not _TWO_LINES.match(text):
+        return None
+    lines = text.split("\n")
+    headers, bases = "\n".join(["", *lines[:-1:2]]).split("\n>")[1:], lines[1::2]
+    if len(lines) != 2 * len(headers) + 1 or ">" in "".join(bases):
+        return None
+    return _stripped(headers), _without_blanks(bases)
 
 
 def _fastq(path: Path, line: int, content: Iterable[Block]) -> Iterator[Batch]:
