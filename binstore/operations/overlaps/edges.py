@@ -34,7 +34,7 @@ def distinct(batches: Iterable[Counts]) -> Counts:
     """Return the keys of all batches in order, each once."""
     keys = np.concatenate([np.empty(0, np.int64), *batches])
     keys.sort()
-    return keys[changes(keys)]
+    return keys.compress(changes(keys))
 
 
 class Run(NamedTuple):
@@ -46,22 +46,19 @@ class Run(NamedTuple):
 
 def write_runs(batches: Iterable[Counts], work: Workspace) -> list[Run]:
     """Spill keys, which may repeat, to disk."""
-    runs = []
-    for keys in map(distinct, _grouped(batches)):
-        if len(keys):
-            runs.append(Run(work.new_file(), keys[::SAMPLE_STEP].copy()))
-            keys.tofile(runs[-1].file)
+    runs, rest = [], iter(batches)
+    while len(keys := distinct(_next_run(rest))):
+        runs.append(Run(work.new_file(), keys[::SAMPLE_STEP].copy()))
+        keys.tofile(runs[-1].file)
+        del keys
     return runs
 
 
-def _grouped(batches: Iterable[Counts]) -> Iterator[list[Counts]]:
-    group: list[Counts] = []
-    for keys in batches:
-        group.append(keys)
-        if sum(map(len, group)) >= RUN_KEYS:
-            yield group
-            group = []
-    yield group
+def _next_run(batches: Iterator[Counts]) -> Iterator[Counts]:
+    n_keys = 0
+    while n_keys < RUN_KEYS and (keys := next(batches, None)) is not None:
+        n_keys += len(keys)
+        yield keys
 
 
 class Block(NamedTuple):
@@ -115,23 +112,24 @@ class Edges:
 
     def neighbour_sums(self, values: Counts) -> Counts:
         """Return for each node the sum of its neighbours' values."""
+
+        def over_later(block: Block) -> Counts:
+            firsts = block.counts.cumsum() - block.counts
+            return np.add.reduceat(values.take(block.later_nodes()), firsts)
+
         sums = np.zeros(len(values), np.int64)
-        for block in self.blocks:
-            later, firsts = (
-                block.later_nodes().astype(np.intp),
-                block.counts.cumsum() - block.counts,
-            )
-            sums[block.nodes] += np.add.reduceat(values.take(later), firsts)
-            np.add.at(sums, later, values[block.nodes].repeat(block.counts))
+        for block, own in zip(self.blocks, self.work.ahead(over_later, self.blocks), strict=True):
+            sums[block.nodes] += own
+            np.add.at(sums, block.later_nodes(), values[block.nodes].repeat(block.counts))
         return sums
 
     def skeleton(self, labels: Ids) -> Iterator[tuple[Ids, Ids]]:
         """Yield the labels at the ends of up to two edges a node. Negative labels have no edges."""
         for block in self.blocks:
             some = labels.take(block.nodes)
-            for others in labels.take(block.outermost):
-                present = (some >= 0) & (others >= 0)
-                yield some[present], others[present]
+            present = np.flatnonzero(some >= 0)
+            for others in labels.take(block.outermost.take(present, axis=1)):
+                yield some.take(present[others >= 0]), others[others >= 0]
 
     def contacts(self, labels: Ids) -> tuple[Ids, Ids]:
         """Return each pair of different labels that an edge joins. Negative ones have no edges."""

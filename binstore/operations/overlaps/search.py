@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import starmap
 
 import numpy as np
 
@@ -38,18 +39,18 @@ def overlap_graph(bases: Bases, overlap_bp: int, work: Workspace) -> Graph:
 
 def _search(bases: Bases, overlap_bp: int, work: Workspace) -> tuple[list[Run], Crowds]:
     """Write the edges of most words to disk, and make crowds of the others."""
-    table = EndWords(bases, overlap_bp, work.pool)
+    table = EndWords(bases, overlap_bp, CROWDED_OWNERS, work.pool)
     in_use = memory_for(bases.n_reads, 4 * len(bases.data), overlap_bp)
     crowded: list[Hits] = []
     n_crowded = 0
 
     def listed_edges(part: slice) -> Iterator[Counts]:
         for hits in table.scan(part):
-            n_owners = table.n_owners(hits.words)
-            if (is_crowded := n_owners > CROWDED_OWNERS).any():
-                crowded.append(Hits(hits.reads[is_crowded], hits.words[is_crowded]))
-                n_owners[is_crowded] = 0
-            yield edge_keys(hits.reads.repeat(n_owners), table.owners(hits.words, n_owners))
+            if len(table.crowded.words):
+                is_crowded = table.is_crowded.take(hits.words)
+                crowded.append(hits.where(is_crowded))
+                hits = hits.where(~is_crowded)
+            yield from starmap(edge_keys, table.owners(hits))
 
     runs: list[Run] = []
     parts = slices_by_weight(bases.stretches.lengths, TASK_BP)
@@ -58,20 +59,20 @@ def _search(bases: Bases, overlap_bp: int, work: Workspace) -> tuple[list[Run], 
         n_crowded = sum(len(hits.reads) for hits in crowded)
         work.require_memory(in_use + n_crowded * CROWDED_HIT_BYTES, "these repetitive reads")
     crowds = Crowds.none(bases.n_reads)
-    if crowded:
+    if n_crowded:
         held = Hits(*map(np.concatenate, zip(*crowded, strict=True)))
         check = partial(_check_links, work, in_use + n_crowded * CROWDED_HIT_BYTES)
-        crowds = Crowds.find(bases.n_reads, *_with_owners(table, held), check)
+        crowds = Crowds.find(bases.n_reads, *_renumbered(table.crowded, held), check)
     return runs, crowds
 
 
-def _with_owners(table: EndWords, held: Hits) -> tuple[Hits, Hits]:
-    """Number the held words afresh, and return the reads that end in them and that hold them."""
+def _renumbered(ends: Hits, held: Hits) -> tuple[Hits, Hits]:
+    """Number the held words afresh, and leave out the ends that no read holds."""
     words = np.unique(held.words)
-    n_owners = table.n_owners(words)
-    numbers = np.arange(len(words), dtype=np.int32)
-    ends = Hits(table.owners(words, n_owners), numbers.repeat(n_owners))
-    return ends, Hits(held.reads, numbers[words.searchsorted(held.words)])
+    numbers = np.full(ends.words.max() + 1, -1, np.int32)
+    numbers[words] = np.arange(len(words))
+    ends, held = (Hits(reads, numbers[own]) for reads, own in (ends, held))
+    return ends.where(ends.words >= 0), held
 
 
 def _check_links(work: Workspace, in_use: int, n_links: int) -> None:

@@ -4,10 +4,10 @@ A word is a run of bases of a fixed length. It is compared as a few 64-bit limbs
 hash only chooses what to compare, so a collision costs time and never makes a match.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,15 +21,16 @@ from binstore.operations.overlaps.arrays import (
     slices,
     slices_by_weight,
 )
-from binstore.operations.overlaps.bases import REVERSE_COMPLEMENT, SCRAMBLER, Bases, Bytes
+from binstore.operations.overlaps.bases import REVERSE_COMPLEMENT, SCRAMBLER, Bases
 
 Limbs = NDArray[np.uint64]
+T = TypeVar("T", bound=np.integer)
 
 LIMB_BP = 32
 CHUNK_LIMBS = 3 << 17  # Keeps a chunk's arrays in the processor's cache.
-ROW, START = 0, 1  # A word's row of limbs, and where its owners start.
-HAS_NEXT = np.int32(-(1 << 31))  # Set in a word's row if the next word is in the same chain.
-PHASES = np.arange(4)[:, None]  # Where in its byte a word may start.
+NEXT_WORD, NEXT_OWNER = -2, -1  # The two links of 32 bits that follow the limbs in a row.
+END = -1  # Of a chain of rows.
+PHASES = np.arange(6)[:, None]  # One fetch gives this many words, each a base further on.
 
 
 class Hits(NamedTuple):
@@ -37,6 +38,9 @@ class Hits(NamedTuple):
 
     reads: Ids
     words: Ids
+
+    def where(self, flags: Flags) -> "Hits":
+        return Hits(self.reads[flags], self.words[flags])
 
 
 def n_limbs(word_bp: int) -> int:
@@ -46,38 +50,40 @@ def n_limbs(word_bp: int) -> int:
 class EndWords:
     """A chained hash table of the words that reads begin or end with, on both strands.
 
-    The reads that begin or end with a word are its owners. Words whose hashes collide
-    may be listed more than once, each time with some of their owners.
+    Each end of a read has a row for either strand. The reads that begin or end with a word are its
+    owners, and the first of their rows is the word's number. Words whose hashes collide may have
+    several numbers, each with some of the owners.
+
+    Rows stay in the order of the reads, so the words that one read holds lie together in memory.
     """
 
-    def __init__(self, bases: Bases, word_bp: int, pool: Executor) -> None:
+    def __init__(self, bases: Bases, word_bp: int, max_owners: int, pool: Executor) -> None:
         self._bases, self._word_bp = bases, word_bp
         self._chunk_words = CHUNK_LIMBS // n_limbs(word_bp)
-        reads, self._limbs = self._read_ends(pool)
+        self._reads, self._table = self._read_ends(pool)
+        # A row's limbs and links lie side by side, so that one read from memory fetches them all.
+        self._next_owner = self._table.view(np.int32)[:, NEXT_OWNER]
         rows, hashes = self._sort_by_hash(pool)
         is_new = self._flag_new_words(rows, hashes, pool)
-        hashes = hashes[is_new]
-        # All that is known of a word lies side by side, so that one read from memory fetches it.
-        self._words = np.zeros((len(hashes) + 1, 2), np.int32)
-        self._words[:-1, ROW] = rows[is_new]
-        self._words[:, START] = np.arange(len(rows) + 1, dtype=np.int32)[np.append(is_new, True)]
-        rows //= 2
-        self._owners = reads[rows]
-        del reads, rows, is_new
-        # Words are in the order of their slots, so a chain is a run of neighbours.
-        self._slot_bits = min(len(hashes).bit_length() + 1, 32)
-        hashes >>= 32 - self._slot_bits
-        is_head = changes(hashes)
-        self._words[:-2, ROW] |= ~is_head[1:] * HAS_NEXT
-        self._heads = np.full(1 << self._slot_bits, -1, np.int32)
-        self._heads[hashes[is_head]] = np.arange(len(hashes), dtype=np.int32)[is_head]
+        _chain(self._next_owner, rows, is_new)
+        self.crowded = self._crowded(rows, is_new, max_owners)
+        """The words with over max_owners owners, and those owners."""
+        self.is_crowded = np.zeros(len(rows), bool)
+        self.is_crowded[self.crowded.words] = True
+        rows, slots = rows[is_new], hashes[is_new]
+        del hashes, is_new
+        self._slot_bits = min(len(rows).bit_length() + 1, 32)
+        slots >>= 32 - self._slot_bits
+        _chain(self._table.view(np.int32)[:, NEXT_WORD], rows, changes(slots))
+        self._heads = np.full(1 << self._slot_bits, END, np.int32)
+        self._heads[slots[::-1]] = rows[::-1]  # The value assigned last stays.
 
-    def n_owners(self, words: Ids) -> Ids:
-        return (self._words[1:].take(words, axis=0) - self._words.take(words, axis=0))[:, START]
-
-    def owners(self, words: Ids, n_owners: Ids) -> Ids:
-        """Return that many of the owners of each word, word after word."""
-        return self._owners.take(ranges(self._words.take(words, axis=0)[:, START], n_owners))
+    def owners(self, hits: Hits) -> Iterator[tuple[Ids, Ids]]:
+        """Yield the reads of the hits beside their words' first owners, then the second, and on."""
+        reads, rows = hits
+        while len(rows):
+            yield reads, self._reads.take(rows >> 1)
+            reads, rows = _follow(reads, self._next_owner[rows])
 
     def scan(self, part: slice) -> Iterator[Hits]:
         """Yield, chunk by chunk, every place where an end word occurs in some of the stretches."""
@@ -88,59 +94,61 @@ class EndWords:
         skipped = ranges(np.zeros_like(n_cuts), n_cuts) * size
         reads, starts = reads.repeat(n_cuts), starts.repeat(n_cuts) + skipped
         n_words = np.minimum(n_words.repeat(n_cuts) - skipped, size)
-        for chunk in slices_by_weight(n_words + 3, size):
-            yield self._scan_chunk(reads[chunk], starts[chunk], starts[chunk] + n_words[chunk] - 1)
+        for chunk in slices_by_weight(n_words + len(PHASES) - 1, size):
+            yield self._scan_chunk(reads[chunk], starts[chunk], n_words[chunk])
 
-    def _scan_chunk(self, reads: Ids, firsts: Integers, lasts: Integers) -> Hits:
-        n_bytes = lasts // 4 - firsts // 4 + 1
-        stops = n_bytes.cumsum()
-        inside = np.ones((len(PHASES), stops[-1]), bool)
-        inside[:, stops - n_bytes] = firsts % 4 <= PHASES
-        inside[:, stops - 1] &= lasts % 4 >= PHASES
-        limbs = self._cut(self._fetch(ranges(firsts // 4, n_bytes)), PHASES)
-        places, words = self._find([limb.ravel() for limb in limbs], inside.ravel())
-        return Hits(np.tile(reads.repeat(n_bytes), len(PHASES)).take(places), words)
+    def _scan_chunk(self, reads: Ids, starts: Integers, n_words: Integers) -> Hits:
+        n_steps = -(-n_words // len(PHASES))
+        stops = n_steps.cumsum()
+        firsts = (starts - len(PHASES) * (stops - n_steps)).repeat(n_steps)
+        firsts += np.arange(0, len(PHASES) * stops[-1], len(PHASES))
+        wide = self._fetch(firsts, self._word_bp + len(PHASES) - 1)
+        limbs = [limb.ravel() for limb in _cut(wide, PHASES, self._word_bp)]
+        rows = self._heads.take((_hash(limbs) >> 64 - self._slot_bits).view(np.int64))
+        # The last fetch from a stretch may give words that reach beyond it.
+        phase, stretch = np.nonzero((n_words - 1) % len(PHASES) < PHASES)
+        rows.reshape(len(PHASES), -1)[phase, stops[stretch] - 1] = END
+        places, words = self._find(limbs, rows)
+        return Hits(np.tile(reads.repeat(n_steps), len(PHASES)).take(places), words)
 
-    def _find(self, limbs: list[Limbs], wanted: Flags) -> tuple[Integers, Ids]:
-        """Return the places of those wanted words that the table has, and their numbers."""
-        words = self._heads.take((_hash(limbs) >> 64 - self._slot_bits).view(np.int64))
-        places = np.flatnonzero((words >= 0) & wanted)
-        words, found = words.take(places), [(places[:0], words[:0])]
+    def _find(self, limbs: list[Limbs], heads: Ids) -> tuple[Integers, Ids]:
+        """Look for each word in its chain. Return the places of those found, and their numbers."""
+        places: Integers = np.flatnonzero(heads != END)
+        rows = heads.take(places)
+        found = [(places[:0], rows[:0])]
         while len(places):
-            rows = self._words.take(words, axis=0)[:, ROW]
-            stored = self._limbs.take(rows & ~HAS_NEXT, axis=0)
-            same = np.flatnonzero(_equal([limb.take(places) for limb in limbs], stored.T))
-            found.append((places.take(same), words.take(same)))
-            again = np.flatnonzero(rows & HAS_NEXT != 0)
-            places, words = places.take(again), words.take(again) + 1
+            stored = self._table.take(rows, axis=0)
+            same = np.flatnonzero(_equal([limb.take(places) for limb in limbs], stored.T[:-1]))
+            found.append((places.take(same), rows.take(same)))
+            places, rows = _follow(places, stored.view(np.int32)[:, NEXT_WORD].copy())
         places, words = map(np.concatenate, zip(*found, strict=True))
         return places, words
 
     def _read_ends(self, pool: Executor) -> tuple[Ids, Limbs]:
-        """Return the read of each end, and two rows of limbs for it: one for either strand."""
+        """Return the read of each end, and two unlinked rows for it: one for either strand."""
         reads, starts, lengths, opens, closes = self._bases.stretches
         is_end = np.column_stack([opens, closes])
         firsts = np.column_stack([starts, starts + lengths - self._word_bp])[is_end]
-        limbs = np.empty((len(firsts), 2, n_limbs(self._word_bp)), np.uint64)
+        table = np.empty((len(firsts), 2, n_limbs(self._word_bp) + 1), np.uint64)
 
         def fill(part: slice) -> None:
-            first, last = firsts[part], firsts[part] + self._word_bp - 1
-            forward = self._fetch(first // 4)
-            backward = self._fetch(last // 4 + 1 - forward.shape[1])[:, ::-1]
-            backward = REVERSE_COMPLEMENT.take(backward)
-            limbs[part, 0] = np.transpose(self._cut(forward, first % 4))
-            limbs[part, 1] = np.transpose(self._cut(backward, 3 - last % 4))
+            forward = self._fetch(firsts[part], self._word_bp)
+            backward = _other_strand(forward, self._word_bp)
+            table[part].view(np.int32).fill(END)
+            for strand, limbs in enumerate([forward, backward]):
+                for n, limb in enumerate(limbs):
+                    table[part, strand, n] = limb
 
         [*pool.map(fill, slices(len(firsts), self._chunk_words // 4 + 1))]
-        return reads.repeat(is_end.sum(axis=1, dtype=np.int8)), limbs.reshape(-1, limbs.shape[2])
+        return reads.repeat(is_end.sum(axis=1, dtype=np.int8)), table.reshape(-1, table.shape[2])
 
     def _sort_by_hash(self, pool: Executor) -> tuple[Ids, NDArray[np.uint32]]:
-        """Return the numbers of the rows of limbs, and their hashes, in the order of the hashes."""
-        keys = np.empty(len(self._limbs), np.uint64)  # Sorting these is far faster than argsort.
+        """Return the numbers of the rows, and their hashes, in the order of the hashes."""
+        keys = np.empty(len(self._table), np.uint64)  # Sorting these is far faster than argsort.
 
         def fill(part: slice) -> None:
             rows = np.arange(part.start, part.stop, dtype=np.uint64)
-            keys[part] = _hash(self._limbs[part].T) >> 32 << 32 | rows
+            keys[part] = _hash(self._table[part].T[:-1]) >> 32 << 32 | rows
 
         [*pool.map(fill, slices(len(keys), self._chunk_words))]
         keys.sort()
@@ -154,27 +162,51 @@ class EndWords:
 
         def compare(part: slice) -> None:
             doubtful = part.start + np.flatnonzero(~is_new[part])
-            words, before = (self._limbs.take(rows[doubtful - n], axis=0).T for n in (0, 1))
-            is_new[doubtful] = ~_equal(words, before)
+            words, before = (self._table.take(rows[doubtful - n], axis=0).T for n in (0, 1))
+            is_new[doubtful] = ~_equal(words[:-1], before[:-1])
 
         [*pool.map(compare, slices(len(rows), self._chunk_words))]
         return is_new
 
-    def _fetch(self, places: Integers) -> Bytes:
-        """Return a row of bytes from each place on, with room for a word at any phase."""
-        data, width = self._bases.data, 8 * n_limbs(self._word_bp + 3)
-        rows: NDArray[Any] = np.ndarray(len(data) - width + 1, f"V{width}", data, strides=1)
-        return rows[places].view(np.uint8).reshape(-1, width)
+    def _crowded(self, rows: Ids, is_new: Flags, max_owners: int) -> Hits:
+        bounds = np.arange(len(rows) + 1, dtype=np.int32)[np.append(is_new, True)]
+        places = np.flatnonzero(np.diff(bounds) > max_owners)
+        firsts, n_owners = bounds[places], bounds[places + 1] - bounds[places]
+        return Hits(self._reads[rows[ranges(firsts, n_owners)] >> 1], rows[firsts].repeat(n_owners))
 
-    def _cut(self, rows: Bytes, phases: Integers) -> list[Limbs]:
-        """Return the limbs of the words that start some bases into each row of bytes."""
-        columns = np.ascontiguousarray(rows.view("<u8").T)
-        shifts = (2 * phases).astype(np.uint64)
-        limbs = [column >> shifts for column in columns[: n_limbs(self._word_bp)]]
-        for limb, following in zip(limbs, columns[1:], strict=False):
-            limb |= following << 64 - shifts
-        limbs[-1] &= 4 ** ((self._word_bp - 1) % LIMB_BP + 1) - 1
-        return limbs
+    def _fetch(self, starts: Integers, word_bp: int) -> list[Limbs]:
+        """Return the limbs of the words that start at some places among all bases."""
+        data, places = self._bases.data, starts // LIMB_BP
+        limbs = np.frombuffer(data, "<u8", len(data) // 8)
+        columns = [limbs[n:].take(places) for n in range(n_limbs(word_bp) + 1)]
+        return _cut(columns, starts & LIMB_BP - 1, word_bp)
+
+
+def _cut(columns: Sequence[Limbs], skipped_bp: Integers | int, word_bp: int) -> list[Limbs]:
+    """Return the limbs of the words that start less than a limb into longer ones."""
+    shifts = np.asarray(2 * skipped_bp, np.uint64)
+    limbs = [column >> shifts for column in columns[: n_limbs(word_bp)]]
+    for limb, following in zip(limbs, columns[1:], strict=False):
+        limb |= following << 64 - shifts
+    limbs[-1] &= 4 ** ((word_bp - 1) % LIMB_BP + 1) - 1
+    return limbs
+
+
+def _other_strand(limbs: list[Limbs], word_bp: int) -> list[Limbs]:
+    flipped = [REVERSE_COMPLEMENT.take(limb.byteswap().view(np.uint8)) for limb in limbs]
+    return _cut([limb.view("<u8") for limb in flipped[::-1]], -word_bp % LIMB_BP, word_bp)
+
+
+def _chain(links: Ids, rows: Ids, is_first: Flags) -> None:
+    """Link each row to the next of the list, unless that is the first of another chain."""
+    inner = ~is_first[1:]
+    links[rows[:-1][inner]] = rows[1:][inner]
+
+
+def _follow(items: NDArray[T], rows: Ids) -> tuple[NDArray[T], Ids]:
+    """Drop the items whose chains have ended."""
+    going = np.flatnonzero(rows != END)
+    return items.take(going), rows.take(going)
 
 
 def _hash(limbs: Iterable[Limbs]) -> Limbs:
