@@ -1,6 +1,6 @@
 """Write the reads of each bin to files, by reading the input once more."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import accumulate, chain, islice
 from pathlib import Path
@@ -10,7 +10,6 @@ import numpy as np
 
 from binstore.errors import BinstoreError, InputError
 from binstore.formats.reads import Batch, format_of, name_of, read_batches
-from binstore.log import progress
 from binstore.metrics.mad import split_by_label
 from binstore.operations.clame.binning import ReadBinning
 from binstore.operations.clame.joining import UNBINNED
@@ -40,7 +39,7 @@ def all_or_nothing(folder: Path) -> Iterator[Path]:
     """Yield a place for files, which move into the folder only if everything succeeds."""
     created = [path for path in (folder, *folder.parents) if not path.exists()]
     try:
-        with writing_to(folder):
+        with _writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
             unfinished = TemporaryDirectory(prefix="unfinished-", dir=folder)
         with unfinished as draft:
@@ -55,7 +54,7 @@ def all_or_nothing(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def writing_to(folder: Path) -> Iterator[None]:
+def _writing_to(folder: Path) -> Iterator[None]:
     """Blame this folder, and not the database's or the temporary one, if a write fails."""
     try:
         yield
@@ -64,7 +63,17 @@ def writing_to(folder: Path) -> Iterator[None]:
         raise BinstoreError(cause, "Name another folder for the bins.") from error
 
 
-def write_fasta(folder: Path, binning: ReadBinning) -> None:
+def write_all(
+    folders: Mapping[str, Path], drafts: Mapping[str, Path], binning: ReadBinning
+) -> Iterator[None]:
+    """Fill the draft of each option's folder, in short steps between which the work can stop."""
+    writers = {"--fasta": _write_fasta, "--fastq": _write_fastq}
+    for option, draft in drafts.items():
+        with _writing_to(folders[option]):
+            yield from writers[option](draft, binning)
+
+
+def _write_fasta(folder: Path, binning: ReadBinning) -> Iterator[None]:
     """Write a file for each bin, with the reads under the names that the database has."""
     reads, bins, labels, *_ = binning
 
@@ -73,9 +82,10 @@ def write_fasta(folder: Path, binning: ReadBinning) -> None:
         headers = (
             map(_suffixed, batch.headers, suffixes.tolist()) if suffixes.any() else batch.headers
         )
-        return map(">{}\n{}\n".format, headers, batch.bases)
+        return [f">{header}\n{bases}\n" for header, bases in zip(headers, batch.bases, strict=True)]
 
-    _distribute(reads.paths, records, bins, [folder / f"{label}.fasta" for label in labels])
+    files = [folder / f"{label}.fasta" for label in labels]
+    yield from _distribute(reads.paths, records, bins, files)
 
 
 def _suffixed(header: str, suffix: int) -> str:
@@ -83,7 +93,7 @@ def _suffixed(header: str, suffix: int) -> str:
     return f"{name}/{suffix}{header[len(name) :]}" if suffix else header
 
 
-def write_fastq(folder: Path, binning: ReadBinning) -> None:
+def _write_fastq(folder: Path, binning: ReadBinning) -> Iterator[None]:
     """Write each bin's pairs to an R1 and an R2 file in step, and its other reads to a third."""
     reads, bins, labels, *_ = binning
 
@@ -95,15 +105,13 @@ def write_fastq(folder: Path, binning: ReadBinning) -> None:
     targets = np.where(bins == UNBINNED, UNBINNED, len(FASTQ_ENDINGS) * bins)
     targets[pairs] += [1, 2]  # The places of R1 and R2 among the endings.
     files = [folder / f"{label}{ending}" for label in labels for ending in FASTQ_ENDINGS]
-    _distribute(reads.paths, records, targets, files)
+    yield from _distribute(reads.paths, records, targets, files)
     # Each file now has the order of the input, so an R2 file may have to follow its R1 file.
     seconds = pairs[pairs[:, 0].argsort(), 1]
     for own in split_by_label(seconds, targets[seconds]):
         if (np.diff(own) < 0).any():
             _reorder(files[targets[own[0]]], own.argsort().argsort())
-
-
-WRITERS = {"--fasta": write_fasta, "--fastq": write_fastq}
+            yield
 
 
 def _distribute(
@@ -111,9 +119,8 @@ def _distribute(
     records: Callable[[Batch, int], Iterable[str]],
     targets: Integers,
     files: Sequence[Path],
-) -> None:
+) -> Iterator[None]:
     """Append each read's record to the file at its target, unless that is UNBINNED."""
-    progress("writing the reads of each bin")
     start = 0
     for texts in _buffered(paths, records, min(FILE_BUFFER * len(files), MAX_BUFFER)):
         own = targets[start : start + len(texts)]
@@ -121,6 +128,7 @@ def _distribute(
         for places in split_by_label(np.flatnonzero(own != UNBINNED), own[own != UNBINNED]):
             with files[own[places[0]]].open("a", encoding="utf-8", newline="\n") as out:
                 out.write("".join(map(texts.__getitem__, places.tolist())))
+        yield
 
 
 def _buffered(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from binstore.errors import BinstoreError, require_known
-from binstore.log import note
+from binstore.log import note, progress
 from binstore.store import Store
 
 StrPath = str | PathLike[str]
@@ -58,7 +58,7 @@ def clame(
         fasta: A new or empty folder that gets a FASTA file for each bin.
         fastq: A new or empty folder that gets paired FASTQ files for each bin.
     """
-    # These load scipy, which would slow down the start of every other command.
+    # These load numpy, which would slow down the start of every other command.
     from binstore.operations.clame import bin_files, storing
     from binstore.operations.clame.analysis import PRESETS
     from binstore.operations.clame.binning import HELD_BYTES, bin_reads
@@ -88,9 +88,9 @@ def clame(
         settings = {"preset": preset, "overlap": overlap, **asdict(method.rule)}
         with store.write(create=True, allow=[work.folder]) as session:
             work.limit_sql(session, n_reads * HELD_BYTES)
-            storing.store_run(session, target, binning, settings)
-            for option, draft in drafts.items():
-                with bin_files.writing_to(folders[option]):
-                    bin_files.WRITERS[option](draft, binning)
+            with work.meanwhile(bin_files.write_all(folders, drafts, binning)):
+                storing.store_run(session, target, binning, settings)
+                if folders:
+                    progress("writing the reads of each bin")
     n_edges, n_binned = int(binning.degrees.sum()) // 2, int((binning.bins >= 0).sum())
     return Binned(n_reads, n_edges, n_bins, n_binned, len(binning.reads.pairs))

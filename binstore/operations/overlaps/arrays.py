@@ -1,11 +1,13 @@
 """Array types, and the few array operations that numpy lacks."""
 
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Integers = NDArray[np.integer]
 Counts = NDArray[np.int64]
@@ -43,12 +45,16 @@ def changes(values: Integers) -> Flags:
     return flags
 
 
-def marks(rows: Integers, columns: Integers, shape: tuple[int, int]) -> csr_array:
+def marks(rows: Integers, columns: Integers, shape: tuple[int, int]) -> "csr_array":
     """Return a sparse table that is true at the given cells, which may repeat."""
+    from scipy.sparse import csr_array
+
     return csr_array((np.ones(len(rows), bool), (rows, columns)), shape)
 
 
 def connect(n_nodes: int, some: Integers, others: Integers) -> Ids:
     """Number the connected components of the graph in which some[i] is joined to others[i]."""
+    from scipy.sparse.csgraph import connected_components
+
     labels: Ids = connected_components(marks(some, others, (n_nodes, n_nodes)), False)[1]
     return labels

@@ -1,6 +1,7 @@
 """The bases of all reads, packed four to a byte."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from binstore.operations.overlaps.arrays import (
 from binstore.operations.overlaps.workspace import Workspace
 
 Bytes = NDArray[np.uint8]
+Hashes = NDArray[np.uint64]
 Tallies = NDArray[np.float32]  # Counts that need not be exact, in half the memory.
 
 UNKNOWN = 4  # A, C, G and T are 0 to 3, in either case.
@@ -49,7 +51,6 @@ class Stretches(NamedTuple):
 class PackedBatch(NamedTuple):
     data: Bytes
     lengths: Ids
-    minimizers: NDArray[np.uint64]
     stretches: Stretches
 
 
@@ -86,14 +87,18 @@ class Bases:
 def pack(sequences: Sequence[str], overlap_bp: int) -> PackedBatch:
     """Pack some reads. Each starts at a whole byte, and is followed by an unknown base."""
     lengths = np.fromiter(map(len, sequences), np.int32, len(sequences))
-    widths = (lengths | 3) + 1
-    text = "".join(map(str.ljust, sequences, widths.tolist(), repeat("N"))) + "N" * 32
+    widths = _widths(lengths)
+    text = "".join(map(str.ljust, sequences, widths.tolist(), repeat("N")))
     codes = np.frombuffer(text.encode("ascii", "replace").translate(CODES), np.uint8)
     # The multiplication gathers the low two bits of four bytes in the highest one.
     data = ((codes.view("<u4") & 0x03030303) * 0x01041040 >> 24).astype(np.uint8)
     starts = widths.cumsum(dtype=np.int64) - widths
     stretches = _stretches(codes, starts, lengths, overlap_bp)
-    return PackedBatch(data, lengths, _minimizers(data, starts, lengths), stretches)
+    return PackedBatch(data, lengths, stretches)
+
+
+def _widths(lengths: Ids) -> Ids:
+    return (lengths | 3) + 1
 
 
 def _stretches(codes: Bytes, read_starts: Counts, read_lengths: Ids, overlap_bp: int) -> Stretches:
@@ -106,8 +111,22 @@ def _stretches(codes: Bytes, read_starts: Counts, read_lengths: Ids, overlap_bp:
     return Stretches(reads.astype(np.int32), starts, lengths.astype(np.int32), opens, closes)
 
 
-def _minimizers(data: Bytes, starts: Counts, lengths: Ids) -> NDArray[np.uint64]:
-    """Return the lowest hash of a short word in each read. Reads that overlap often share it."""
+def minimizers(data: Bytes, lengths: Ids, pool: Executor) -> Iterator[Hashes]:
+    """Start to find the lowest hash of a short word in each read, and yield them batch by batch.
+
+    Reads that overlap often share that hash.
+    """
+    widths = _widths(lengths)
+    bounds = np.append(4 * MARGIN_BYTES, widths).cumsum(dtype=np.int64)
+
+    def in_batch(part: slice) -> Hashes:
+        start, stop = bounds[part.start], bounds[part.stop]
+        return _minimizers(data[start // 4 : stop // 4 + 8], bounds[part] - start, lengths[part])
+
+    return pool.map(in_batch, slices_by_weight(widths, BATCH_BP))
+
+
+def _minimizers(data: Bytes, starts: Counts, lengths: Ids) -> Hashes:
     words = np.ndarray(len(data) - 7, "<u8", data, strides=1).copy()
     # The zeros at the end of the factor make all but the word's first bases overflow.
     factor = SCRAMBLER << 64 - 2 * MINIMIZER_BP
@@ -121,19 +140,19 @@ def _minimizers(data: Bytes, starts: Counts, lengths: Ids) -> NDArray[np.uint64]
     return np.where(n_bytes > 0, lowest, 0)
 
 
-def gather(batches: Iterable[PackedBatch]) -> tuple[Bases, Ids, NDArray[np.uint64]]:
-    """Return the bases of all batches, and each read's length and minimizer."""
+def gather(batches: Iterable[PackedBatch]) -> tuple[Bases, Ids]:
+    """Return the bases of all batches, and each read's length."""
     # Byte arrays grow in place, while joining the batches would hold them all twice.
-    data, lengths, minimizers = bytearray(MARGIN_BYTES), bytearray(), bytearray()
+    data, lengths = bytearray(MARGIN_BYTES), bytearray()
     columns = [bytearray() for _ in Stretches._fields]
     for batch in batches:
         reads, starts, *rest = batch.stretches
         moved = reads + len(lengths) // 4, starts + 4 * len(data), *rest
-        buffers = data, lengths, minimizers, *columns
-        for buffer, values in zip(buffers, (*batch[:3], *moved), strict=True):
+        buffers = data, lengths, *columns
+        for buffer, values in zip(buffers, (*batch[:2], *moved), strict=True):
             buffer.extend(np.asarray(values).data)
     data.extend(bytes(MARGIN_BYTES))
     types = np.int32, np.int64, np.int32, bool, bool
     stretches = Stretches(*map(np.frombuffer, columns, types))
     bases = Bases(np.frombuffer(data, np.uint8), stretches, len(lengths) // 4)
-    return bases, np.frombuffer(lengths, np.int32), np.frombuffer(minimizers, np.uint64)
+    return bases, np.frombuffer(lengths, np.int32)

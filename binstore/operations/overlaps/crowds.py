@@ -7,12 +7,15 @@ stands for every edge between their reads.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from binstore.operations.overlaps.arrays import Counts, Flags, Ids, Integers, marks
 from binstore.operations.overlaps.words import Hits
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 NO_CROWD = -1
 
@@ -21,12 +24,12 @@ NO_CROWD = -1
 class Crowds:
     crowd_of_read: Ids
     members: Integers  # The reads that are in a crowd.
-    links: csr_array  # Crowds by crowds, symmetric.
+    links: "csr_array"  # Crowds by crowds, symmetric.
 
     @classmethod
     def none(cls, n_reads: int) -> "Crowds":
-        crowd_of_read = np.full(n_reads, NO_CROWD, np.int32)
-        return cls(crowd_of_read, np.empty(0, np.intp), csr_array((0, 0), dtype=bool))
+        crowd_of_read, nobody = np.full(n_reads, NO_CROWD, np.int32), np.empty(0, np.intp)
+        return cls(crowd_of_read, nobody, marks(nobody, nobody, (0, 0)))
 
     @classmethod
     def find(cls, n_reads: int, ends: Hits, held: Hits, check: Callable[[int], None]) -> "Crowds":

@@ -15,13 +15,14 @@ from binstore.formats.graphs import read_edges
 from binstore.formats.reads import format_of, read_batches
 from binstore.log import note, progress
 from binstore.operations.overlaps.arrays import Ids, Integers
-from binstore.operations.overlaps.bases import Bases, gather, pack
+from binstore.operations.overlaps.bases import Bases, gather, minimizers, pack
 from binstore.operations.overlaps.edges import BLOCK_KEYS
 from binstore.operations.overlaps.graph import Graph
 from binstore.operations.overlaps.names import MATE_RULE, find_mates, lines_of
 from binstore.operations.overlaps.search import memory_for, overlap_graph
 from binstore.operations.overlaps.workspace import Workspace, workspace
 from binstore.store import Store
+from binstore.store.preloading import preload
 
 DEFAULT_OVERLAP_BP = 70
 MAX_OVERLAP_BP = 1000
@@ -107,31 +108,34 @@ def _overlapped(paths: Sequence[Path], overlap_bp: int, work: Workspace) -> Read
 
     with headers.open("w", encoding="utf-8", newline="\n") as out:
         packed = work.ahead(partial(pack, overlap_bp=overlap_bp), sequences(out))
-        bases, lengths, minimizers = gather(packed)
+        bases, lengths = gather(packed)
     if (longest := lengths.max()) < overlap_bp:
         cause = f"the longest read has {longest} bases, too few for an overlap of {overlap_bp}"
         raise InputError(
             paths[0], None, cause, "Ask for about half a read's length with --overlap."
         )
     progress(f"pairing {len(lengths):,} reads")
+    # Pairing keeps only one core busy.
+    hashes = minimizers(bases.data, lengths, work.pool)
+    preload("scipy.sparse", "scipy.sparse.csgraph")
     with work.session(len(bases.data) + len(lengths) * PAIRING_BYTES) as session:
         order, pairs, suffixes = find_mates(headers, paths, np.array(file_ends), session)
     if (n_single := len(order) - pairs.size) and (len(pairs) or len(paths) > 1):
         note(f"no mate was found for {counted(n_single, 'read')}: {MATE_RULE}")
-    nodes = _number_by_minimizer(order, minimizers)
-    del order, minimizers
+    nodes = _number_by_minimizer(order, np.concatenate([*hashes]))
+    del order
     bases = bases.renumbered(nodes)
     progress(f"overlapping {len(lengths):,} reads")
     graph = overlap_graph(bases, overlap_bp, work)
     return ReadGraph(Reads(paths, headers, suffixes, pairs, lengths), graph, nodes, bases)
 
 
-def _number_by_minimizer(by_name: Ids, minimizers: Integers) -> Ids:
+def _number_by_minimizer(by_name: Ids, hashes: Integers) -> Ids:
     """Give reads that overlap nearby numbers, so that their data share the processor's cache.
 
     Without that, time would grow much faster than the number of reads. Names break the ties.
     """
-    keys = minimizers[by_name] >> 16 << 32 | np.arange(len(by_name), dtype=np.uint64)
+    keys = hashes[by_name] >> 16 << 32 | np.arange(len(by_name), dtype=np.uint64)
     keys.sort()
     nodes = np.empty(len(keys), np.int32)
     nodes[by_name[keys.astype(np.int32)]] = np.arange(len(keys), dtype=np.int32)

@@ -3,12 +3,13 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 from typing import TypeVar
 
 from binstore.errors import BinstoreError
@@ -47,6 +48,18 @@ class Workspace:
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
 
+    @contextmanager
+    def meanwhile(self, steps: Iterable[None]) -> Iterator[None]:
+        """Take the steps in another thread, and wait for them at the end. An error stops them."""
+        is_over = Event()
+        future = self.pool.submit(any, (is_over.is_set() for _ in steps))
+        try:
+            yield
+            future.result()
+        finally:
+            is_over.set()
+            wait([future])
+
     def require_memory(self, n_bytes: int, what: str) -> None:
         """Refuse work that would break the memory limit."""
         needed = self.fixed_bytes + n_bytes
@@ -80,6 +93,9 @@ def workspace(store: Store) -> Iterator[Workspace]:
             limit = session.value("SELECT parse_formatted_bytes($size)", size=store.memory)
         # Many cores must not use up the memory that the reads need.
         threads = max(min(threads, limit // 10 // THREAD_BYTES), 1)
+    # Once glibc has freed a block this large, it reuses the memory of smaller arrays. Until then it
+    # hands each back to the system, and the page faults double the time that reading takes.
+    bytes(1 << 22)
     with TemporaryDirectory(prefix="binstore-") as folder:
         pool = ThreadPoolExecutor(threads)
         try:

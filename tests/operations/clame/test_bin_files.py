@@ -1,12 +1,13 @@
 import errno
 import random
 from pathlib import Path
+from threading import Event
 
 import pytest
 
 from benchmarks.simulate_reads import simulate_reads
 from binstore.errors import BinstoreError
-from binstore.operations.clame import bin_files
+from binstore.operations.clame import bin_files, storing
 from tests.support.basics import members, snapshot
 
 # Pairs within each of two genomes, a few chimeras of both, and one read without a mate.
@@ -97,6 +98,26 @@ def test_a_failure_while_writing_leaves_no_file_and_no_run(small, write, monkeyp
         small.clame("new", "c", files, min_size=100, fasta="out/fasta", fastq="out/fastq")
     assert snapshot(small) == before
     assert not Path("out").exists()
+
+
+def test_a_failure_while_storing_stops_the_writing_and_leaves_no_file(db, write, monkeypatch):
+    has_started = Event()
+
+    def write_for_ever(folder, _):
+        while True:
+            (folder / "bin_1.fasta").touch()
+            has_started.set()
+            yield
+
+    def refuse(*_):
+        has_started.wait()
+        raise BinstoreError("refused", "Try again.")
+
+    monkeypatch.setattr(bin_files, "_write_fasta", write_for_ever)
+    monkeypatch.setattr(storing, "store_run", refuse)
+    with pytest.raises(BinstoreError, match="refused"):
+        db.clame("d", "c", files_of("two files", write), fasta="bins")
+    assert not Path("bins").exists()
 
 
 def test_a_folder_that_cannot_be_made_is_refused_before_the_reads_are_read(db, write):

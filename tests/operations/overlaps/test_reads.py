@@ -54,6 +54,7 @@ def test_reads_named_like_column_titles_keep_their_edge(write):
     "content",
     [
         "; notes\n\n>a\tb > c \nAC\r\ngt \n\n>empty\n>é\nA C\n>d\nNN",
+        ">a > b\nAC \n>b\n\n>c\nA C\n>d\n>e\n>f\n>g\nA\n>h\nA\nC\nG\n>i\nT\n",
         "\n@a 1\nAC\n+a 1\n@+\n\n@empty\n\n+\n\n@b\nACG \n+\n+@I\n@last\n\n+",
     ],
 )
@@ -128,6 +129,7 @@ def test_a_file_given_twice_or_a_graph_among_reads_is_refused(write):
         ("r.fa", "", "no read or edge"),
         ("r.fa", ">\nACGT\n", "r.fa:1: the read has no name"),
         ("r.fa", ">a\n>b\nAC>c\nAC\n", "r.fa:3: a header starts in the middle"),
+        ("r.fa", ">a\nA\n>b\nAC>c\n>d\nA\n", "r.fa:4: a header starts in the middle"),
         ("r.fq", "@a\nAC\n+\nII\n\n@b\nAC\n+\n", "r.fq:6: this is not a whole FASTQ"),
         ("r.fq", "@a\nAC\n+\nII\n@b\nAC\n+\nI\n", "r.fq:5: this is not a whole FASTQ"),
         ("r.fq", "#\n@a\nA\nC\n+\nI\nI\n@b\nA\n+\nI\n", "r.fq:2: this is not a whole FASTQ"),
