@@ -4,7 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from math import fsum, sqrt
+from math import fsum, nan, sqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +15,7 @@ from binstore.errors import BinstoreError
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Ordered = list[float] | Floats
-"""Values in rising order, as ``in_order`` gives them."""
+"""Values in rising order."""
 
 NORMAL_SCALE = 1.4826  # Makes the MAD of normal values their standard deviation.
 CUT_STEP = 0.25  # How much lower the cut is in each later round.
@@ -120,7 +121,9 @@ def mad_filter(
         staying = np.zeros(len(values), bool)
         for members in split_by_label(playing, regroup(playing), 1 if rounds else rule.min_size):
             own, parent = values[members], int(last_round[members[0]])
-            look = _look(in_order(own), members, rule, cut, rounds, parent if parent >= 0 else None)
+            look = _look(
+                _in_order(own), members, rule, cut, rounds, parent if parent >= 0 else None
+            )
             if look.stop or not look.limits:
                 outliers[members] = not look.kept
             else:
@@ -148,11 +151,11 @@ def filter_group(ordered: Ordered, members: Indices, rule: Rule, rounds: list[Ro
     return slice(0, 0)
 
 
-def in_order(values: list[float] | Floats) -> Ordered:
+def _in_order(values: Floats) -> Ordered:
     """Sort values into the form that is fastest for their number."""
     if len(values) > _FEW:
         return np.sort(values)
-    return sorted(values if isinstance(values, list) else values.tolist())
+    return sorted(values.tolist())
 
 
 def split_by_label(
@@ -181,7 +184,10 @@ def _look(
     p = 3 * sd / mean if sd is not None and mean > 0 else None
     look = Round(members, median, NORMAL_SCALE * deviation, mean, sd, p, parent)
     look.limits = None if parent is None else rounds[parent].limits
-    look.stop = _reason_to_stop(look, rule, cut)
+    reasons = reasons_to_stop(
+        len(members), look.mad, nan if p is None else p, rule, cut, parent is None
+    )
+    look.stop = next((why for why, holds in reasons if holds), None)
     if not look.stop:
         low, high = median - cut * look.mad, median + cut * look.mad
         if look.limits:
@@ -214,14 +220,17 @@ def _between(ordered: Ordered, low: float, high: float) -> slice:
     return slice(bisect_right(ordered, low), bisect_left(ordered, high))
 
 
-def _reason_to_stop(look: Round, rule: Rule, cut: float) -> Stop | None:
-    if len(look.members) < rule.min_size:
-        return Stop.TOO_SMALL
-    if look.parent is not None:
-        if look.p is None:
-            return Stop.NO_P
-        if look.p <= 1 + rule.tolerance:
-            return Stop.NORMAL
-    if look.mad == 0:
-        return Stop.NO_SPREAD
-    return Stop.NO_CUT if cut <= 0 else None
+def reasons_to_stop(
+    size: Any, mad: Any, p: Any, rule: Rule, cut: float, is_first: bool
+) -> list[tuple[Stop, Any]]:
+    """List the reasons to stop, of which the first that holds counts, and whether each holds.
+
+    It takes the numbers of one group, or arrays of them for many. An undefined p is NaN.
+    """
+    by_p = [] if is_first else [(Stop.NO_P, p != p), (Stop.NORMAL, p <= 1 + rule.tolerance)]
+    return [
+        (Stop.TOO_SMALL, size < rule.min_size),
+        *by_p,
+        (Stop.NO_SPREAD, mad == 0),
+        (Stop.NO_CUT, cut <= 0),
+    ]

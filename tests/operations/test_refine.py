@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 from binstore.errors import BinstoreError
-from binstore.metrics.mad import in_order, mad_filter
-from binstore.operations.refine.history import History
+from binstore.metrics.mad import STATISTICS, Rule, mad_filter
+from binstore.operations.refine.groups import Groups
+from binstore.operations.refine.histograms import histograms
+from binstore.operations.refine.rounds import STOPS, filter_groups
 from tests.support.basics import records, rows, snapshot, table
 
 # Bin x holds genome A and one contig of B, which gives itself away by depth and GC content.
@@ -203,15 +205,41 @@ def test_a_refined_run_is_neither_overwritten_by_a_file_nor_left_with_a_false_pa
     assert rows(mixed, "SELECT parent FROM runs WHERE run = 'clean'") == [(None,)]
 
 
-def test_histograms_count_every_value_in_its_own_bar():
+def awkward_groups():
     random = np.random.default_rng(0)
-    for size, decimals in product([2, 7, 50, 400], [0, 1, 6]):
-        values = np.sort(random.lognormal(2, 1, size).round(decimals))
-        result = mad_filter(values)
-        history = History(result.rounds, {})
-        history.add_histogram(len(result.rounds) - 1, in_order(values), values[~result.outliers])
-        _, lows, highs, n_before, n_after = zip(*history.bars, strict=True)
+    drawn = [
+        (random.lognormal(2, spread, size) - shift).round(decimals)
+        for size, decimals, spread, shift in product(
+            [1, 2, 3, 7, 50, 400], [0, 1, 6], [0.1, 1, 3], [0, 9]
+        )
+    ]
+    made = [[0, 0], [5, 5, 5, 900], [1, 2, 3], [1e99, 1e99], [0.1, np.nextafter(0.1, 1)]]
+    return [np.sort(np.array(values, float)) for values in drawn + made]
+
+
+@pytest.mark.parametrize("rule", [Rule(), Rule(0.5, -1), Rule(4.1, 0, min_size=3)])
+def test_filtering_all_bins_at_once_equals_filtering_each(rule):
+    groups = [values for values in awkward_groups() if len(values) >= rule.min_size]
+    kept, rounds = filter_groups(Groups.of(groups), rule)
+    for number, values in enumerate(groups):
+        alone, own = mad_filter(values, rule), rounds["group"] == number
+        left = kept.values[kept.starts[number] :][: kept.sizes[number]]
+        assert left.tolist() == values[~alone.outliers].tolist()
+        assert [STOPS[stop] for stop in rounds["stop"][own]] == [r.stop for r in alone.rounds]
+        expected = np.array([each.statistics() for each in alone.rounds], float)
+        found = np.column_stack([rounds[name][own] for name in STATISTICS])
+        assert found == pytest.approx(expected, rel=1e-9, nan_ok=True)
+
+
+def test_histograms_count_every_value_in_its_own_bar():
+    groups = awkward_groups()[:-1]  # The last is narrower than floats can divide into bars.
+    results = [*map(mad_filter, groups)]
+    kept = [values[~result.outliers] for values, result in zip(groups, results, strict=True)]
+    cuts = np.array([result.rounds[-1].limits or (np.nan, np.nan) for result in results])
+    bars = histograms(Groups.of(groups), Groups.of(kept), *cuts.T)
+    for number, values in enumerate(groups):
+        _, lows, highs, n_before, n_after = (own[bars["group"] == number] for own in bars.values())
         assert all(high <= low for high, low in zip(highs, lows[1:], strict=False))
         edges = [-np.inf, *lows[1:], np.inf]
         assert min(n_before) > 0 and list(n_before) == np.histogram(values, edges)[0].tolist()
-        assert list(n_after) == np.histogram(values[~result.outliers], edges)[0].tolist()
+        assert list(n_after) == np.histogram(kept[number], edges)[0].tolist()

@@ -3,18 +3,22 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from binstore.metrics.mad import split_by_label
+from binstore.metrics.arrays import Columns
+from binstore.metrics.mad import STATISTICS, Floats, split_by_label
 from binstore.operations.clame.analysis import NO_MATES, Analysis, Method, analyse_edges
 from binstore.operations.clame.joining import UNBINNED
-from binstore.operations.overlaps.arrays import Counts, Ids
+from binstore.operations.overlaps.arrays import Counts, Ids, Integers
 from binstore.operations.overlaps.reads import Reads, read_graph
 from binstore.operations.overlaps.workspace import Workspace
+from binstore.operations.refine.groups import Groups
 from binstore.operations.refine.history import History
+from binstore.operations.refine.rounds import STOPS
 
 HELD_BYTES = 100  # The memory that a ReadBinning takes for each read.
 
@@ -59,23 +63,30 @@ def bin_reads(
 
 def _history(analysis: Analysis, labels: Sequence[str]) -> History:
     """Show each bin against the subgraph that it came from, with its largest piece's cut."""
-    rounds = analysis.rounds
-    history = History(rounds, {})
-    largest: dict[int, int] = {}
-    for place in sorted(analysis.bin_of_round, key=lambda place: -len(rounds[place].members)):
-        if (number := analysis.bin_of_round[place]) != UNBINNED:
-            history.bin_of_round[place] = labels[number]
-            largest.setdefault(number, place)
-    origins = {
-        number: analysis.origins[rounds[place].members[0]] for number, place in largest.items()
-    }
-    wanted = np.flatnonzero(np.isin(analysis.origins, [*origins.values()]))
-    before = {
-        analysis.origins[members[0]]: np.sort(analysis.values[members])
-        for members in split_by_label(wanted, analysis.origins[wanted])
-    }
-    binned = np.flatnonzero(analysis.bins != UNBINNED)
-    for members in split_by_label(binned, analysis.bins[binned]):
-        number = analysis.bins[members[0]]
-        history.add_histogram(largest[number], before[origins[number]], analysis.values[members])
-    return history
+    rounds = _as_columns(analysis)
+    by_size = np.argsort(-rounds["size"], kind="stable")
+    numbers, firsts = np.unique(rounds["bin_number"][by_size], return_index=True)
+    numbers, largest = numbers[numbers != UNBINNED], by_size[firsts[numbers != UNBINNED]]
+    origins = analysis.origins[[analysis.rounds[place].members[0] for place in largest]]
+    before = _values_of(origins, analysis.origins, analysis.values)
+    after = _values_of(numbers, analysis.bins, analysis.values)
+    return History.of(rounds, labels, largest, before, after)
+
+
+def _as_columns(analysis: Analysis) -> Columns:
+    names = "owner", "round", "parent_round", "bin_number", "stop", *STATISTICS
+    bin_of = analysis.bin_of_round.get
+    rows = (
+        (0, place, each.parent, bin_of(place, UNBINNED), STOPS.index(each.stop), *each.statistics())
+        for place, each in enumerate(analysis.rounds)
+    )
+    table = np.fromiter(chain.from_iterable(rows), float).reshape(-1, len(names))
+    columns = dict(zip(names, np.ascontiguousarray(table.T), strict=True))
+    return columns | {name: columns[name].astype(int) for name in ("owner", "bin_number", "stop")}
+
+
+def _values_of(wanted: Integers, labels: Ids, values: Floats) -> Groups:
+    """Return the values of each wanted label. Labels that repeat share their values."""
+    places = np.flatnonzero(np.isin(labels, wanted))
+    groups = sorted(split_by_label(places, labels[places]), key=lambda own: labels[own[0]])
+    return Groups.of([values[own] for own in groups]).take(np.unique_inverse(wanted)[1])

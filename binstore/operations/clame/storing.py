@@ -66,7 +66,7 @@ def store_run(
         wall_seconds=binning.wall_seconds,
         cpu_seconds=binning.cpu_seconds,
     )
-    binning.history.store(session, binning_id, binning.variable)
+    binning.history.store(session, [binning_id], binning.variable)
     refresh(session)
 
 

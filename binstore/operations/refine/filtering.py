@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from binstore.errors import BinstoreError
+from binstore.errors import BinstoreError, counted
 from binstore.log import progress
-from binstore.metrics.mad import Indices, Round, Rule, filter_group, in_order
+from binstore.metrics.arrays import Columns
+from binstore.metrics.mad import Indices, Rule
+from binstore.operations.overlaps.arrays import changes, ranges
+from binstore.operations.refine.groups import Groups
 from binstore.operations.refine.history import History
 from binstore.operations.refine.parents import Parent
+from binstore.operations.refine.rounds import filter_groups
 from binstore.store import Session
 
 _KEYS = ("binning_id", "bin_id", "contig_id")
@@ -24,8 +28,8 @@ class FilteredBins(NamedTuple):
     n_values: int
     outliers: dict[str, Indices]
     """The binning_id, bin_id and contig_id of the memberships that leave."""
-    histories: dict[int, History]
-    """By the key of the parent."""
+    history: History
+    """Its owners are the parents."""
 
 
 def filter_bins(
@@ -35,25 +39,18 @@ def filter_bins(
     query = session.script(__package__, "members.sql", parent_ids=ids, variable=variable)
     members = {name: np.asarray(column) for name, column in query.fetchnumpy().items()}
     _require_values(parents, set(np.unique(members["binning_id"]).tolist()), variable)
-    bins = _bins_to_filter(members["binning_id"], members["bin_id"])
-    names = _bin_names(session, ids) if bins else {}
+    bins = _bins_to_filter(members)
+    progress(f"filtering {counted(len(bins.sizes), 'bin')}")
+    kept, rounds = filter_groups(bins, rule)
+    is_outlier = np.zeros(len(bins.values), bool)
+    is_outlier[ranges(bins.starts, bins.sizes)] = True
+    is_outlier[ranges(kept.starts, kept.sizes)] = False
 
-    values, places = members["x"], np.arange(len(members["x"]))
-    is_outlier = np.zeros(len(values), bool)
-    rounds: dict[int, list[Round]] = {binning_id: [] for binning_id in ids}
-    histories = {binning_id: History(rounds[binning_id], {}) for binning_id in ids}
-    for number, (binning_id, bin_id, start, stop) in enumerate(bins):
-        if number % 1000 == 0:
-            progress(f"filtering bin {number + 1:,} of {len(bins):,}")
-        own_rounds, history = rounds[binning_id], histories[binning_id]
-        ordered, first_round = in_order(values[start:stop]), len(own_rounds)
-        kept = filter_group(ordered, places[start:stop], rule, own_rounds)
-        if kept.stop - kept.start < stop - start:
-            is_outlier[start : start + kept.start] = is_outlier[start + kept.stop : stop] = True
-        for place in range(first_round, len(own_rounds)):
-            history.bin_of_round[place] = names[binning_id, bin_id]
-        history.add_histogram(len(own_rounds) - 1, ordered, ordered[kept])
-    return FilteredBins(len(values), {key: members[key][is_outlier] for key in _KEYS}, histories)
+    names = _bin_names(session, {key: members[key][bins.starts] for key in _KEYS[:2]})
+    rounds = _numbered(rounds, members["owner"][bins.starts])
+    last_rounds = np.bincount(rounds["bin_number"]).cumsum() - 1
+    history = History.of(rounds, names, last_rounds, bins, kept)
+    return FilteredBins(len(is_outlier), {key: members[key][is_outlier] for key in _KEYS}, history)
 
 
 def _require_values(parents: Sequence[Parent], with_values: set[int], variable: str) -> None:
@@ -64,17 +61,26 @@ def _require_values(parents: Sequence[Parent], with_values: set[int], variable: 
             raise BinstoreError(cause, _HOW_TO_GIVE.get(variable, usual))
 
 
-def _bins_to_filter(binning_ids: Indices, bin_ids: Indices) -> list[list[int]]:
-    """Return the keys of each bin, and where its rows start and stop. One value needs no filter."""
-    starts = np.flatnonzero(np.diff(binning_ids, prepend=-1) | np.diff(bin_ids, prepend=-1))
-    stops = starts + np.diff(starts, append=len(bin_ids))
-    bins = np.column_stack([binning_ids[starts], bin_ids[starts], starts, stops])
-    return [*bins[stops - starts > 1].tolist()]
+def _bins_to_filter(members: Columns) -> Groups:
+    """Return the values of each bin that has several. One value needs no filter."""
+    starts = np.flatnonzero(changes(members["owner"]) | changes(members["bin_id"]))
+    bins = Groups(members["x"], starts, np.diff(starts, append=len(members["x"])))
+    return bins.take(bins.sizes > 1)
 
 
-def _bin_names(session: Session, binning_ids: Sequence[int]) -> dict[tuple[int, int], str]:
-    rows = session.rows(
-        "SELECT binning_id, bin_id, bin FROM _store.bin WHERE binning_id IN (SELECT unnest($ids))",
-        ids=binning_ids,
-    )
-    return {(binning_id, bin_id): name for binning_id, bin_id, name in rows}
+def _bin_names(session: Session, keys: Columns) -> list[str]:
+    session.connection.register("wanted", keys | {"place": np.arange(len(keys["bin_id"]))})
+    query = "SELECT bin FROM wanted JOIN _store.bin USING (binning_id, bin_id) ORDER BY place"
+    names = [*session.arrays(query)["bin"]]
+    session.connection.unregister("wanted")
+    return names
+
+
+def _numbered(rounds: Columns, owner_of_bin: Indices) -> Columns:
+    """Number the rounds from 0 for each owner."""
+    bins, steps = rounds.pop("group"), rounds.pop("step")
+    owners = owner_of_bin[bins]
+    n_rounds = np.bincount(owners)
+    numbers = ranges(np.zeros_like(n_rounds), n_rounds)
+    parents = np.where(steps > 0, numbers - 1, np.nan)
+    return rounds | {"owner": owners, "bin_number": bins, "round": numbers, "parent_round": parents}

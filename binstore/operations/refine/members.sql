@@ -1,9 +1,11 @@
 -- The binned contigs of the parents that have a value of $variable, bin by bin in rising order.
+-- `owner` is the parent's place among $parent_ids, from 0.
 
 WITH member AS (
     FROM _store.membership
+    JOIN (SELECT unnest($parent_ids) AS binning_id, unnest(range(len($parent_ids))) AS owner)
+        USING (binning_id)
     JOIN _store.contig USING (contig_id)
-    WHERE binning_id IN (SELECT unnest($parent_ids))
 ),
 
 loaded AS (SELECT contig_id, value FROM _store.contig_value WHERE variable = $variable),
@@ -11,7 +13,7 @@ loaded AS (SELECT contig_id, value FROM _store.contig_value WHERE variable = $va
 has_loaded AS (SELECT DISTINCT binning_id FROM member SEMI JOIN loaded USING (contig_id))
 
 SELECT
-    binning_id, bin_id, contig_id,
+    owner, binning_id, bin_id, contig_id,
     CASE
         -- Loaded values replace the assembly's altogether, since the two may differ in scale.
         WHEN binning_id IN (FROM has_loaded) THEN value
@@ -22,4 +24,4 @@ SELECT
 FROM member
 LEFT JOIN loaded USING (contig_id)
 WHERE x IS NOT NULL
-ORDER BY binning_id, bin_id, x;
+ORDER BY owner, bin_id, x;

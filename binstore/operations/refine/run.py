@@ -13,7 +13,7 @@ from binstore.ingest.sources import Source
 from binstore.log import note
 from binstore.metrics.mad import Indices, Rule
 from binstore.operations.refine.filtering import filter_bins
-from binstore.operations.refine.history import refuse_to_replace, store_histories
+from binstore.operations.refine.history import refuse_to_replace
 from binstore.operations.refine.parents import Parent, find_parents
 from binstore.operations.refine.values import load_values, read_values
 from binstore.ranking.refresh import refresh
@@ -74,10 +74,10 @@ def refine(
         if path := graph or values:
             read = partial(_degrees, store) if graph else partial(read_values, title=by)
             load_values(session, dataset, parents, by, fspath(path), read)
-        n_values, outliers, histories = filter_bins(session, parents, by, rule)
+        n_values, outliers, history = filter_bins(session, parents, by, rule)
         settings = {"mad_by": by, "mad_cut": str(rule.cut), "mad_tolerance": str(rule.tolerance)}
         child_of = _store_children(session, dataset, parents, outliers, name, settings)
-        store_histories(session, {child_of[key]: own for key, own in histories.items()}, by)
+        history.store(session, [child_of[parent.binning_id] for parent in parents], by)
         if n_without := sum(parent.n_members for parent in parents) - n_values:
             note(f"{counted(n_without, 'contig')} without a {by} stayed in their bins")
         refresh(session)
@@ -85,7 +85,7 @@ def refine(
 
 
 def _degrees(store: Store, path: Path) -> dict[str, float]:
-    from binstore.operations.overlaps.reads import read_degrees  # Loads scipy.
+    from binstore.operations.overlaps.reads import read_degrees
 
     return read_degrees(path, store)
 
