@@ -21,9 +21,11 @@ from tests.support.basics import BINSTORE, FORMAT_1, RUN, TRUTH, rows, snapshot,
 # Runs a command, and sends itself a signal once that many writing statements have run.
 INTERRUPTED = """
 import os, sys
+from signal import SIGINT, default_int_handler, signal as handle
 from binstore.cli import main
 from binstore.store import Session
 
+handle(SIGINT, default_int_handler)  # A shell's & leaves it ignored, and children inherit that.
 signal, left = map(int, sys.argv[1:3])
 run = Session.run
 
