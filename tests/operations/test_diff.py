@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 
 import pytest
 from scipy import stats
@@ -13,10 +14,18 @@ OLD = {contig: genome.lower() for contig, genome, _ in TRUTH} | {"E2": "e2", "E3
 NEW = OLD | {f"B{n}": "a" for n in range(4)} | {"C3": "c2", "D3": "", "E2": "e", "E3": "e"}
 
 
+@pytest.fixture(scope="module")
+def ingested(tmp_path_factory):
+    home = tmp_path_factory.mktemp("changed")
+    (home / "truth.tsv").write_text(table("contig genome length", TRUTH))
+    db = binstore.connect(home / "binstore.duckdb")
+    db.ingest("d", {"old": OLD, "new": NEW}, truth=home / "truth.tsv")
+    return db
+
+
 @pytest.fixture
-def changed(db, write):
-    truth = write("truth.tsv", table("contig genome length", TRUTH))
-    db.ingest("d", {"old": OLD, "new": NEW}, truth=truth)
+def changed(ingested, db):
+    shutil.copy(ingested.path, db.path)
     return db
 
 

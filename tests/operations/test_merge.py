@@ -18,6 +18,11 @@ def other(write):
     return binstore.connect("other.duckdb")
 
 
+@pytest.fixture(scope="module")
+def demo_snapshot(demo):
+    return snapshot(demo)
+
+
 def test_merging_gives_what_one_ingest_gives_and_is_idempotent(small, other):
     whole = binstore.connect("whole.duckdb")
     for db in (other, whole):
@@ -28,15 +33,15 @@ def test_merging_gives_what_one_ingest_gives_and_is_idempotent(small, other):
         db.score("long", min_length=2000)
 
     assert small.merge(other.path) == 2
-    assert snapshot(small) == snapshot(whole)
+    assert snapshot(small) == (expected := snapshot(whole))
     assert small.merge([other.path, whole.path, small.path]) == 0
-    assert snapshot(small) == snapshot(whole)
+    assert snapshot(small) == expected
 
 
-def test_a_whole_database_survives_a_merge_under_other_keys(small, demo):
+def test_a_whole_database_survives_a_merge_under_other_keys(small, demo, demo_snapshot):
     small.merge(demo.path)
     small.remove("d")
-    assert snapshot(small) == snapshot(demo)
+    assert snapshot(small) == demo_snapshot
 
 
 def test_merging_does_not_score_again(small, other):
@@ -70,10 +75,10 @@ def test_runs_are_scored_against_a_truth_from_the_other_side(small, other):
 )
 def test_conflicts_are_refused(small, other, write, files, cause):
     other.ingest("d", **{role: write("theirs/one.tsv", text) for role, text in files.items()})
-    before = snapshot(small)
+    before = small.path.read_bytes()
     with pytest.raises(BinstoreError, match=cause):
         small.merge(other.path)
-    assert snapshot(small) == before
+    assert small.path.read_bytes() == before
 
 
 def test_plasmid_sides_may_share_no_contig_but_not_for_a_prefix(db, other, write):
@@ -109,10 +114,10 @@ def test_scorings_of_one_name_must_agree(small, other):
         small.merge(other.path)
 
 
-def test_a_dump_restores_everything_but_local_folders(demo, db):
+def test_a_dump_restores_everything_but_local_folders(demo, demo_snapshot, db):
     demo.dump("dump [1]")
     db.restore("dump [1]")
-    assert snapshot(db) == snapshot(demo)
+    assert snapshot(db) == demo_snapshot
     assert rows(db, "FROM _store.binning WHERE contains(source_path, '/')") == []
     with pytest.raises(BinstoreError, match="exists already"):
         db.restore("dump [1]")

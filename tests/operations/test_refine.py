@@ -1,9 +1,11 @@
-from itertools import product
+import shutil
+from itertools import pairwise, product
 
 import duckdb
 import numpy as np
 import pytest
 
+import binstore
 from binstore.errors import BinstoreError
 from binstore.metrics.mad import STATISTICS, Rule, mad_filter
 from binstore.operations.refine.groups import Groups
@@ -17,16 +19,27 @@ N_GC = {"a1": 39, "a2": 40, "a3": 41, "a4": 42, "b1": 70, "b2": 69, "b3": 71}
 BINS = {name: "y" if name in ("b2", "b3") else "x" for name in DEPTHS}
 
 
+@pytest.fixture(scope="module")
+def ingested(tmp_path_factory):
+    home = tmp_path_factory.mktemp("refine")
+    files = {
+        "m.tsv": table("contig bin", BINS.items()),
+        "truth.tsv": table("contig genome", ((name, name[0]) for name in DEPTHS)),
+        "contigs.fa": "".join(f">{c}\n{'G' * n}{'A' * (100 - n)}\n" for c, n in N_GC.items()),
+        "depth.txt": table(
+            "contigName contigLen totalAvgDepth", ((c, 100, d) for c, d in DEPTHS.items())
+        ),
+    }
+    for name, text in files.items():
+        (home / name).write_text(text)
+    run, truth, *contigs = map(home.joinpath, files)
+    binstore.connect(home / "binstore.duckdb").ingest("d", run, truth=truth, contigs=contigs)
+    return home
+
+
 @pytest.fixture
-def mixed(db, write):
-    fasta = "".join(f">{name}\n{'G' * n}{'A' * (100 - n)}\n" for name, n in N_GC.items())
-    depths = table("contigName contigLen totalAvgDepth", ((c, 100, d) for c, d in DEPTHS.items()))
-    db.ingest(
-        "d",
-        write("m.tsv", table("contig bin", BINS.items())),
-        truth=write("truth.tsv", table("contig genome", ((name, name[0]) for name in DEPTHS))),
-        contigs=[write("contigs.fa", fasta), write("depth.txt", depths)],
-    )
+def mixed(ingested, db, tmp_path):
+    shutil.copytree(ingested, tmp_path, dirs_exist_ok=True)
     return db
 
 
@@ -70,6 +83,11 @@ def test_a_loaded_column_is_kept_and_contigs_without_it_stay(mixed, write, cli):
 def test_loaded_coverage_is_not_mixed_with_the_assemblys(mixed, write):
     done = mixed.refine("d", "m", values=write("v.tsv", "contig\tcoverage\na1\t1\na2\t2\n"))
     assert (done.n_filtered, done.n_removed) == (2, 0)
+
+
+def test_bins_with_one_value_have_no_rounds(mixed, write):
+    done = mixed.refine("d", "m", values=write("v.tsv", "contig\tcoverage\na1\t1\nb2\t2\n"))
+    assert (done.n_filtered, done.n_removed, rows(mixed, "FROM mad_rounds")) == (2, 0, [])
 
 
 def test_the_printed_scores_are_those_of_the_chosen_sample(db, write, cli):
@@ -116,11 +134,17 @@ def test_every_sample_of_a_plasmid_run_is_refined_as_the_function_would(db, writ
     }
     assert len(expected) < 120
     assert set(rows(db, "SELECT sample, contig FROM memberships WHERE run = 'r'")) == expected
+    for sample in "st":
+        rounds = records(db, f"FROM mad_rounds WHERE sample = '{sample}'")
+        assert [each["round"] for each in rounds] == [*range(len(rounds))]
+        for before, each in pairwise(rounds):
+            is_same_bin = before["bin"] == each["bin"]
+            assert each["parent_round"] == (before["round"] if is_same_bin else None)
 
 
 def test_bad_input_is_explained_and_changes_nothing(mixed, write):
     mixed.ingest("d", {"one": "m.tsv"})
-    before = snapshot(mixed)
+    before = mixed.path.read_bytes()
     for options, content, message in [
         ({"by": "degree"}, None, "has a 'degree'\n.*--graph"),
         ({"by": "contig"}, None, "cannot name a variable"),
@@ -136,7 +160,7 @@ def test_bad_input_is_explained_and_changes_nothing(mixed, write):
     ]:
         with pytest.raises(BinstoreError, match=message):
             mixed.refine("d", values=content and write("v.tsv", content), **{"run": "m"} | options)
-    assert snapshot(mixed) == before
+    assert mixed.path.read_bytes() == before
 
 
 def test_sql_filters_any_group_of_values(mixed):
@@ -149,13 +173,13 @@ def test_sql_filters_any_group_of_values(mixed):
     assert list(found.low_cut[0]) == [9, 50]
 
 
-def test_sql_flags_keep_their_places_and_skip_nulls(small):
-    [result] = small.sql("SELECT mad_filter_of_list([3, NULL, 80, 2, 4]) AS f").f
+def test_sql_flags_keep_their_places_and_skip_nulls(mixed):
+    [result] = mixed.sql("SELECT mad_filter_of_list([3, NULL, 80, 2, 4]) AS f").f
     assert list(result["is_outlier"]) == [False, None, True, False, False]
     assert (result["median"], result["rounds"][-1]["size"]) == (3.5, 3)
-    assert small.sql("SELECT mad_filter(gc) IS NULL AS undefined FROM contigs").undefined[0]
+    assert mixed.sql("SELECT mad_filter(NULL) IS NULL AS undefined FROM contigs").undefined[0]
     with pytest.raises((BinstoreError, duckdb.Error), match="finite"):
-        small.sql("SELECT mad_filter_of_list([1, 'inf'::DOUBLE])")
+        mixed.sql("SELECT mad_filter_of_list([1, 'inf'::DOUBLE])")
 
 
 def test_each_assembly_is_refined_by_its_own_values(db, write):
@@ -201,7 +225,7 @@ def test_a_refined_run_is_neither_overwritten_by_a_file_nor_left_with_a_false_pa
     with pytest.raises(BinstoreError, match="would replace run 'clean'"):
         mixed.ingest("d", write("clean.tsv", "contig\tbin\na1\tx\n"))
     write("m.tsv", "contig\tbin\na1\tx\na2\tx\n")
-    assert "refine again" in cli("ingest", "--dataset", "d", "m.tsv").stderr
+    assert "refine again" in cli("ingest", "--dataset", "d", "m=m.tsv").stderr
     assert rows(mixed, "SELECT parent FROM runs WHERE run = 'clean'") == [(None,)]
 
 

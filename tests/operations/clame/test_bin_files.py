@@ -8,7 +8,7 @@ import pytest
 from benchmarks.simulate_reads import simulate_reads
 from binstore.errors import BinstoreError
 from binstore.operations.clame import bin_files, storing
-from tests.support.basics import members, snapshot
+from tests.support.basics import members
 
 # Pairs within each of two genomes, a few chimeras of both, and one read without a mate.
 ONE, TWO = (simulate_reads(3000, [depth], copies=0, seed=depth)[0] for depth in (20, 60))
@@ -93,10 +93,10 @@ def test_a_failure_while_writing_leaves_no_file_and_no_run(small, write, monkeyp
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(bin_files, "_reorder", fill_the_disk)
-    before, files = snapshot(small), files_of("shuffled", write)
+    before, files = small.path.read_bytes(), files_of("shuffled", write)
     with pytest.raises(BinstoreError, match="fastq cannot be written: No space"):
         small.clame("new", "c", files, min_size=100, fasta="out/fasta", fastq="out/fastq")
-    assert snapshot(small) == before
+    assert small.path.read_bytes() == before
     assert not Path("out").exists()
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.simulate_reads import simulate_reads
 from binstore.errors import BinstoreError
-from tests.support.basics import records, rows, snapshot, table
+from tests.support.basics import records, rows, table
 
 READS, GENOMES = simulate_reads(4000, depths=(20, 60), repeat_bp=300, copies=1, seed=7)
 NAMED = [(f"r{n}", read.decode()) for n, read in enumerate(READS)]
@@ -66,7 +66,7 @@ def test_a_graph_without_a_bin_is_an_empty_run(db, write, cli):
 
 
 def test_a_refused_command_changes_nothing(small, write):
-    before = snapshot(small)
+    before = small.path.read_bytes()
     for content, options, message in [
         (">a\nACGT\n", {"fasta": "bins"}, "none of its 1 contig is in sample"),
         (">c1\nACGT\n", {}, "reads.*: contig 'c1' is 4 bp here"),
@@ -80,7 +80,7 @@ def test_a_refused_command_changes_nothing(small, write):
         settings = {"run": "c", "min_size": 1, "overlap": 3} | options
         with pytest.raises(BinstoreError, match=message):
             small.clame("d", reads=write("reads", content), **settings)
-    assert snapshot(small) == before
+    assert small.path.read_bytes() == before
     assert not Path("bins").exists()
 
 
