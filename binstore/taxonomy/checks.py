@@ -50,6 +50,7 @@ def _several_taxa(session: Session, after: int) -> list[BinstoreError]:
             FROM (
                 SELECT DISTINCT binning_id, contig_id FROM _store.membership
                 WHERE binning_id > $after AND NOT is_first
+                    AND binning_id IN (SELECT binning_id FROM labelled_bin)
             )
             JOIN _store.binning USING (binning_id) JOIN _store.contig USING (contig_id)
             GROUP BY ALL ORDER BY ALL""",

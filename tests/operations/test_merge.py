@@ -9,6 +9,7 @@ import binstore
 from benchmarks.repeat_rich import repeat_rich_pair
 from binstore import BinstoreError
 from binstore.demo.plasmids import write_bins
+from tests.support import taxa
 from tests.support.basics import RUN, TRUTH, members, rows, snapshot, table
 
 
@@ -92,6 +93,16 @@ def test_plasmid_sides_may_share_no_contig_but_not_for_a_prefix(db, other, write
     other.ingest("d", write("run.tsv", plasmid("k3", "k4")))
     db.merge(other.path)
     assert rows(db, "SELECT dissimilarity FROM scores") == [(1,)]
+
+
+def test_unknown_taxa_are_noted_once_and_plasmids_may_still_share_contigs(db, other, write, caplog):
+    run, truth = write("run.txt", taxa.assignments(c1=21, c2=999)), write("truth.txt", taxa.TRUTH)
+    other.ingest("t", run, truth=truth, kind="taxon", taxonomy=taxa.write_dump(write))
+    shared = table("plasmid contig contig_len", [("p", "k1", 500), ("q", "k1", 500)])
+    other.ingest("p", write("plasmids.tsv", shared))
+    caplog.clear()
+    assert [db.merge(other.path), db.merge(other.path)] == [2, 0]
+    assert caplog.text.count("run.txt: the taxonomy lacks 1 id ('999')") == 1
 
 
 def test_the_longer_search_wins_a_merge(db, other, tmp_path):

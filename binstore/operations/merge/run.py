@@ -28,7 +28,7 @@ def merge(store: Store, others: str | PathLike[str] | Iterable[str | PathLike[st
     paths = [path for path in paths if path.resolve() != store.path.resolve()]
     n_new = 0
     with store.write(create=True, allow=paths) as session:
-        last_id = session.value("SELECT coalesce(max(binning_id), 0) FROM _store.binning")
+        last_id = _last_binning_id(session)
         for number, path in enumerate(paths, 1):
             progress(f"merging {number} of {len(paths)}: {path}")
             with store.attached(session, path):
@@ -41,6 +41,10 @@ def merge(store: Store, others: str | PathLike[str] | Iterable[str | PathLike[st
     return n_new
 
 
+def _last_binning_id(session: Session) -> int:
+    return int(session.value("SELECT coalesce(max(binning_id), 0) FROM _store.binning"))
+
+
 def _merge_other(session: Session, path: Path) -> int:
     session.script(__package__, "match.sql")
     fix = "Remove or rename it in one of the databases."
@@ -51,18 +55,18 @@ def _merge_other(session: Session, path: Path) -> int:
         note(
             f"{path}: {differing[0][0]}{more} has another description or cost there; kept this one"
         )
-    n_comparisons = count_comparisons(session)
+    n_comparisons, last_id = count_comparisons(session), _last_binning_id(session)
     session.script(__package__, "adopt.sql")
     outdated = "SELECT new_id FROM outdated WHERE is_ours"
     forget_scores(session, session.column(f"{outdated} AND lacks = 'length'"))
     delete_owned(session, ["binning_id"], session.column(outdated), scores_only=True)
     copy_owned_tables(session, path)
-    _check_together(session)
+    _check_together(session, last_id)
     note_lost_comparisons(session, n_comparisons)
     return int(session.value("SELECT count(*) FROM binning_map WHERE is_new AND role = 'run'"))
 
 
-def _check_together(session: Session) -> None:
+def _check_together(session: Session, last_id: int) -> None:
     """Treat the samples that both sides have as an ingest of both sides' files would."""
     arrived = session.rows(
         """SELECT new_id, sample_id FROM binning_map
@@ -74,7 +78,6 @@ def _check_together(session: Session) -> None:
         raise_all(check_samples(session, {binning_id: None for binning_id, _ in arrived}))
     in_both = session.column("SELECT new_id FROM binning_map WHERE role = 'run' AND NOT is_new")
     raise_all(check_reports(session, [*in_both, *(binning_id for binning_id, _ in arrived)]))
-    last_id = session.value("SELECT max(binning_id) FROM _store.binning")
     for dataset in session.column("SELECT dataset FROM other._store.dataset WHERE kind = 'taxon'"):
         require_lineages(session, dataset)
         check_labels(session, "taxon", after=last_id)
