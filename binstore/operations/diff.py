@@ -10,7 +10,7 @@ from binstore.metrics.catalog import METRICS, RANK_SUM
 from binstore.metrics.kinds import ranked_as
 from binstore.ranking.board import place_groups
 from binstore.ranking.groups import Groups
-from binstore.ranking.leaderboard import leaderboard
+from binstore.ranking.leaderboard import selected_boards
 from binstore.ranking.pair_tests import pair_tests
 from binstore.ranking.places import number, sign_of
 from binstore.ranking.results import Results, load_attempts, load_results
@@ -86,8 +86,7 @@ def diff(session: Session, old: str, new: str, selection: Selection) -> Diff:
         FROM _store.diff_pair($old, $new, $samples::VARCHAR[]) ORDER BY ALL""",
         **names,
     )
-    rows = leaderboard(session, selection._replace(runs=(), samples=()))
-    boards = _one_rank_each([*dict.fromkeys(map(Board.of, rows))])
+    boards = _one_rank_each(selected_boards(session, selection))
     comparisons = [
         _compare(session, board, pair, selection, names)
         for board in boards

@@ -42,11 +42,7 @@ def standings(session: Session, selection: Selection, *, lenient: bool = False) 
     A dataset that lacks the metric to rank by is left out, or if ``lenient`` ranked by its own.
     """
     selection = selection.checked(session)
-    stored = session.records(_STORED, **_filters(selection))
-    boards = {board: [*rows] for board, rows in groupby(stored, Board.of)}
-    asked = {board: _as_asked(board, rows, selection.rank_by) for board, rows in boards.items()}
-    if boards and not any(asked.values()):
-        raise _lacks_metric(next(iter(boards)), str(selection.rank_by))
+    boards, asked = _stored_and_asked(session, selection)
     found: list[Standing] = []
     for _, alike in groupby(boards, lambda board: board._replace(taxon_rank=None)):
         anew = {}
@@ -58,6 +54,11 @@ def standings(session: Session, selection: Selection, *, lenient: bool = False) 
                 anew[wanted] = boards[board]
         found += _ranked_anew(session, anew, selection) if anew else []
     return found
+
+
+def selected_boards(session: Session, selection: Selection) -> list[Board]:
+    """List the leaderboards of a checked selection without ranking them."""
+    return [*filter(None, _stored_and_asked(session, selection)[1].values())]
 
 
 def overall_leaderboard(session: Session, rows: list[Record]) -> list[Record]:
@@ -78,6 +79,18 @@ def leaderboard_table(session: Session, selection: Selection, *, overall: bool) 
     session.run(f"CREATE OR REPLACE TEMP TABLE chosen_rows AS SELECT *, {more} FROM {view} LIMIT 0")
     session.insert("chosen_rows", rows)
     return session.connection.table("chosen_rows")
+
+
+def _stored_and_asked(
+    session: Session, selection: Selection
+) -> tuple[dict[Board, list[Record]], dict[Board, Board | None]]:
+    """Return each stored board's rows, and the board by the metric asked for, if it has that."""
+    stored = session.records(_STORED, **_filters(selection))
+    boards = {board: [*rows] for board, rows in groupby(stored, Board.of)}
+    asked = {board: _as_asked(board, rows, selection.rank_by) for board, rows in boards.items()}
+    if boards and not any(asked.values()):
+        raise _lacks_metric(next(iter(boards)), str(selection.rank_by))
+    return boards, asked
 
 
 def _filters(selection: Selection) -> Record:

@@ -117,6 +117,14 @@ def test_every_format_has_the_same_rows(changed, cli):
     assert "Lost, wholly or in part: 4 genomes, -0.6000" in cli("diff", "old", "new").stdout
 
 
+def test_another_metric_is_compared_without_ranking_all_runs(study, monkeypatch):
+    monkeypatch.delattr("binstore.ranking.board.rank_boards")
+    first = study.diff("noisy", "clean", rank_by="ari_bp").metrics.iloc[0]
+    assert (first.metric, first.verdict) == ("ari_bp", "better")
+    with pytest.raises(BinstoreError, match="genome datasets have no dissimilarity"):
+        study.diff("noisy", "clean", rank_by="dissimilarity")
+
+
 def test_runs_that_cannot_be_compared_are_refused(changed):
     with pytest.raises(BinstoreError, match="Did you mean 'new'"):
         changed.diff("old", "news")
