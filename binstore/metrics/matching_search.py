@@ -54,6 +54,9 @@ class Search:
         self.levels = [(i, row) for i, grid in enumerate(self.grids) for row in grid.cells]
         self.choices = np.concatenate([row for _, row in self.levels])
         self.offsets = np.cumsum([0] + [len(row) for _, row in self.levels])[:, None]
+        self.last_levels = np.zeros(len(self.cells), np.intp)
+        for level, (_, row) in enumerate(self.levels):
+            self.last_levels[row] = level
         self.lengths = np.array([self.grids[i].repeat.length_bp for i, _ in self.levels], float)
         self.fixed_bp = np.array([fixed_bp[cell] for cell in self.cells], float)[:, None]
 
@@ -68,7 +71,8 @@ class Search:
         self.best_cost = self.dropped_bound = inf
         self._offer(self._greedy())
         root = np.empty((0, 1), np.uint32)
-        self.waiting = {0: (root, self._bounds(self._values(root), 0))}
+        values = self._values(root)
+        self.waiting = {0: (root, self._bounds(values, self._tops(values), 0))}
 
     def matching(self) -> Iterator[tuple[Repeat, list[Cell]]]:
         """Yield each repeat with the cells of its copies in the best matching."""
@@ -124,24 +128,28 @@ class Search:
         columns = np.arange(len(grid.room))[:, None, None]
         room = grid.room[:, None] - (paths[grid.first_level :] == columns).sum(axis=1)
         choice, parent = np.nonzero(room)
-        paths, bounds = np.vstack([paths[:, parent], choice.astype(np.uint32)]), bounds[parent]
+        paths, bounds = np.vstack([paths.take(parent, 1), choice.astype(np.uint32)]), bounds[parent]
         work = 4 * STEPS_PER_REPEAT + STEPS_PER_VALUE * len(bounds) * (len(self.cells) + len(paths))
         if len(paths) == len(self.levels):
             self._offer(paths)
             return work
         values = self._values(paths)
-        state = values  # Paths that reach the same state have the same future.
+        tops = self._tops(values)
+        # The future of a path rests on the cells that can still grow, and on their bins' tops.
+        is_open = self.last_levels >= len(paths)
+        state = [values[is_open], tops[np.unique(self.ends[:, is_open])]]
         if len(paths) < grid.first_level + len(grid.cells):
-            state = np.vstack([values, room[:, parent] - (choice == columns[:, 0])])
-        distinct = _distinct(state)
-        paths, bounds, values = paths[:, distinct], bounds[distinct], values[:, distinct]
+            state.append(room[:, parent] - (choice == columns[:, 0]))
+        kept = _cheapest_of_equals(np.vstack(state), 2 * values.sum(axis=0) - tops.sum(axis=0))
+        # Unlike an index, take leaves the rows contiguous.
+        paths, bounds, values, tops = (x.take(kept, -1) for x in (paths, bounds, values, tops))
         # A few paths are quicker to extend than to bound.
         ahead = index + 1 if len(bounds) > FIRST_WIDTH else len(self.grids)
-        self._put(paths, np.maximum(bounds, self._bounds(values, ahead)))
+        self._put(paths, np.maximum(bounds, self._bounds(values, tops, ahead)))
         sizes = [grid.relaxed.size for grid in self.grids[ahead:]]
         return work + STEPS_PER_REPEAT * len(sizes) + STEPS_PER_VALUE * len(bounds) * sum(sizes)
 
-    def _bounds(self, values: Floats, first_grid: int) -> Floats:
+    def _bounds(self, values: Floats, tops: Floats, first_grid: int) -> Floats:
         """Return what paths with these cell values must cost once the later repeats are placed.
 
         For any cap, a bin costs at least the sum of its values, each cut at the cap, less the cap.
@@ -149,7 +157,6 @@ class Search:
         cell that it could use is raised by that much. Costs are concave, so a raised cell is
         cheaper for the next repeat, by enough that no set of repeats is ever overcharged.
         """
-        tops = self._tops(values)
         caps = np.maximum(tops, self.runners_up)
         twice = 2 * values.sum(axis=0)
         paid: Floats = twice - tops.sum(axis=0)
@@ -255,8 +262,9 @@ def _assignment_prices(costs: Floats) -> tuple[Floats, Floats]:
     return cheapest.sum(axis=(0, 1)) + least.sum(axis=0), cheapest + np.minimum(left, least[-1])
 
 
-def _distinct(states: Floats) -> Ints:
-    """Return the first of each set of equal columns."""
-    keys = np.ascontiguousarray(states.T).view(f"V{states.itemsize * len(states)}").ravel().tolist()
-    first = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
-    return np.sort(np.fromiter(first.values(), np.intp, len(first)))
+def _cheapest_of_equals(states: Floats, costs: Floats) -> Ints:
+    """Return the cheapest of each set of equal columns, or the first of the cheapest."""
+    keys = np.ascontiguousarray(states.T).view(f"V{states.itemsize * len(states)}").ravel()
+    order = np.argsort(costs, kind="stable")[::-1]
+    best = dict(zip(keys[order].tolist(), order.tolist(), strict=True))
+    return np.sort(np.fromiter(best.values(), np.intp, len(best)))
