@@ -56,7 +56,7 @@ sql: $(VENV)/.runtime ## Answer QUERY, or list the views
 	@$(BIN)/binstore sql --db "$$DB" -- "$${QUERY:-SHOW TABLES}"
 
 test: $(VENV)/.tools ## Run the tests
-	$(BIN)/pytest -n auto $(TEST_OPTIONS)
+	$(BIN)/pytest -n auto --dist worksteal $(TEST_OPTIONS)
 
 lint: $(VENV)/.tools ## Check style, types and layers
 	$(BIN)/ruff check .

@@ -24,6 +24,7 @@ from binstore.ingest.sources import stored_binnings
 from binstore.metrics.kinds import KindName
 from binstore.ranking.refresh import refresh
 from binstore.store import Session, Store
+from binstore.store.preloading import preload
 from binstore.store.side_files import remember
 from binstore.taxonomy.checks import check_labels
 from binstore.taxonomy.lineage import RANKS
@@ -120,6 +121,7 @@ def ingest(
         truth_rank=truth_rank,
     )
     description = _description(tool, tool_version, parameters or {})
+    preload("xopen")
     with suppress(_RollBackError), store.write(create=True) as session:
         present, last_id = session.rows(
             """SELECT (SELECT kind FROM _store.dataset WHERE dataset = $dataset),

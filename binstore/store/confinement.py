@@ -39,7 +39,11 @@ def confined_session(
             )
             if memory:
                 _limit_memory(session, memory)
-            yield session
+            try:
+                yield session
+            except duckdb.OutOfMemoryException as error:
+                fix = "Give more with --memory, or use fewer cores with --threads."
+                raise BinstoreError("out of memory", fix) from error
 
 
 def _limit_memory(session: Session, size: str) -> None:

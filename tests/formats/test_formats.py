@@ -10,7 +10,7 @@ import pytest
 
 import binstore
 from binstore import BinstoreError
-from tests.support.basics import TRUTH, members, records, rows, snapshot, table
+from tests.support.basics import TRUTH, members, records, rows, table
 
 LENGTHS = {"c1": 4000, "c2": 3000, "c3": 1000, "c4": 5000, "c5": 2000, "c6": 500}
 GROUPS = [["c1", "c2"], ["c3", "c4", "c5"]]
@@ -449,13 +449,13 @@ REFUSED = {
 def test_what_cannot_be_read_is_refused_with_its_cause(small, write):
     for name, (content, _) in REFUSED.items():
         write(name, content)
-    before = snapshot(small)
+    before = small.path.read_bytes()
     with pytest.raises(BinstoreError) as refusal:
         small.ingest("d", {str(n): name.partition("/")[0] for n, name in enumerate(REFUSED)})
     found = {error.path.parts[0]: str(error) for error in refusal.value.errors}
     for name, (_, cause) in REFUSED.items():
         assert re.search(cause, found[name.partition("/")[0]]), found[name.partition("/")[0]]
-    assert snapshot(small) == before
+    assert small.path.read_bytes() == before
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from binstore.formats.descriptions import read_genome_info
 from binstore.formats.estimates import read_report
 from binstore.formats.readers import read_binning, read_bins, read_contigs
 from tests.formats.test_formats import ASSEMBLIES, GENOME_RUNS, PLASMID_RUNS
-from tests.support.basics import BINSTORE, TRUTH, snapshot
+from tests.support.basics import BINSTORE, TRUTH
 from tests.support.costs import GNU_TIME, SNAKEMAKE, TRACE
 from tests.support.fuzzing import damaged
 
@@ -67,19 +67,19 @@ def test_damaged_files_are_loaded_or_change_nothing(small, write, role):
     )
     paths = {write(f"in/f{n}", damaged(rng, seeds)) for n in range(150)}
     files = {role: "in/{run}" if role == "runs" else "in/{sample}"}
-    before, n_refusals = snapshot(small), 0
+    before, n_refusals = small.path.read_bytes(), 0
     while True:
         try:
             small.ingest("d", **files, sample="d" if role == "runs" else None)
             break
         except BinstoreError as refusal:
             n_refusals += 1
-            assert snapshot(small) == before
+            assert small.path.read_bytes() == before
             for error in getattr(refusal, "errors", [refusal]):
                 assert error.fix
                 error.path.unlink(missing_ok=True)
     assert n_refusals > 0 and 5 < sum(path.exists() for path in paths) < 150
-    assert snapshot(small) != before
+    assert small.path.read_bytes() != before
 
 
 @pytest.mark.parametrize(("name", "start"), [("bins.tsv.gz", b"c1\t"), ("bins/1.fa.gz", b">c1\n")])

@@ -236,13 +236,13 @@ def test_a_changed_or_late_truth_gives_what_a_fresh_ingest_gives(small, write):
     ],
 )
 def test_bad_input_names_the_fault_and_changes_nothing(small, write, role, text, message):
-    before = snapshot(small)
+    before = small.path.read_bytes()
     files = {"runs": [write("good.tsv", OTHER_RUN)]}
     files.setdefault(role, []).append(write("bad.tsv", text))
     with pytest.raises(BinstoreError, match=re.escape(message)) as refusal:
         small.ingest("d", **files, sample="d" if role == "truth" else None)
     assert "\n  " in str(refusal.value)
-    assert snapshot(small) == before
+    assert small.path.read_bytes() == before
 
 
 def test_a_line_number_holds_far_into_a_file(small, write):

@@ -162,10 +162,10 @@ def test_unknown_ids_are_counted_and_shown(ingest, caplog):
 
 def test_new_ids_need_the_dump_again(ingest, write):
     db = ingest()
-    before, later = snapshot(db), write("two.txt", assignments(c1=24, c2=21))
+    before, later = db.path.read_bytes(), write("two.txt", assignments(c1=24, c2=21))
     with pytest.raises(BinstoreError, match=r"(?s)two.txt: 1 label .*'24'.*--taxonomy"):
         db.ingest("t", later)
-    assert snapshot(db) == before
+    assert db.path.read_bytes() == before
     db.ingest("t", later, taxonomy=write_dump(write))
     assert by_rank(db, "run = 'two'")["strain"]["accuracy_bp"] == 1
 
@@ -252,11 +252,11 @@ REFUSED = [
 
 
 def test_runs_that_would_score_wrongly_are_refused(ingest):
-    before = snapshot(db := ingest())
+    before = (db := ingest()).path.read_bytes()
     for text, message in REFUSED:
         with pytest.raises(BinstoreError, match=message):
             ingest(text)
-    assert snapshot(db) == before
+    assert db.path.read_bytes() == before
 
 
 ALIKE = [

@@ -145,6 +145,13 @@ def test_a_full_disk_loses_nothing(small, write, cli, room):
     assert rows(small, "SELECT ari_bp FROM scores WHERE dataset = 'big'") == [(1,)]
 
 
+def test_too_little_memory_is_a_refusal_with_a_fix(small, write):
+    before = small.path.read_bytes()
+    with pytest.raises(BinstoreError, match=r"out of memory\n.*--memory"):
+        binstore.connect(small.path, memory="3MB").ingest("d", write("two.tsv", RUN))
+    assert small.path.read_bytes() == before
+
+
 def test_eight_writers_and_a_reader_at_once(db, write):
     write("truth.tsv", TRUTH)
     ingest = [*BINSTORE, "ingest", "--dataset", "d", "--truth", "truth.tsv"]
