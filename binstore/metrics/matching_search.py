@@ -142,7 +142,8 @@ class Search:
             state.append(room[:, parent] - (choice == columns[:, 0]))
         kept = _cheapest_of_equals(np.vstack(state), 2 * values.sum(axis=0) - tops.sum(axis=0))
         # Unlike an index, take leaves the rows contiguous.
-        paths, bounds, values, tops = (x.take(kept, -1) for x in (paths, bounds, values, tops))
+        paths = paths.take(kept, -1)
+        bounds, values, tops = (each.take(kept, -1) for each in (bounds, values, tops))
         # A few paths are quicker to extend than to bound.
         ahead = index + 1 if len(bounds) > FIRST_WIDTH else len(self.grids)
         self._put(paths, np.maximum(bounds, self._bounds(values, tops, ahead)))
