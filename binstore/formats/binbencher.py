@@ -104,6 +104,8 @@ def _members(path: Path, text: str) -> Iterator[tuple[str, tuple[int, int]]]:
         if name not in found:
             cause = f"this is no whole BinBencher reference: it has no {name!r}"
             raise InputError(path, None, cause, _FIX)
+    if not text.rstrip().endswith("}"):
+        raise InputError(path, text.count("\n") + 1, "the JSON is damaged or cut short", _FIX)
     for (_, start, name), (following, _, _) in pairwise([*keys, (len(text), 0, "")]):
         yield (
             name,

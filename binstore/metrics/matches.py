@@ -51,7 +51,7 @@ def match(
     drop_smallest: float = 0,
     judges_unlabelled: bool = False,
 ) -> Matches:
-    """Match bins and genomes, given as contingency.sql describes them.
+    """Match bins and genomes, given as the tables cell and genome_size.
 
     With ``judges_unlabelled``, a contig that the truth lacks counts against its bin.
     """

@@ -86,18 +86,30 @@ def diff(session: Session, old: str, new: str, selection: Selection) -> Diff:
         FROM _store.diff_pair($old, $new, $samples::VARCHAR[]) ORDER BY ALL""",
         **names,
     )
-    boards = _one_rank_each(selected_boards(session, selection))
+    boards = selected_boards(session, selection)
+    shared = [b for b in boards if not b.taxon_rank or _has_shared_sample(session, b, selection)]
     comparisons = [
         _compare(session, board, pair, selection, names)
-        for board in boards
+        for board in _one_rank_each(shared)
         for pair in pairs
         if (pair["dataset"], pair["scoring"]) == (board.dataset, board.scoring)
     ]
     if not comparisons:
         cause = f"no leaderboard has both {old!r} and {new!r} as two runs of one sample"
         raise BinstoreError(cause, "Ingest both into one dataset, with a truth or quality reports.")
-    lacking = [row for board in boards for row in _lacking(session, board, pairs, selection)]
+    lacking = [
+        row
+        for board in _one_rank_each(boards)
+        for row in _lacking(session, board, pairs, selection)
+    ]
     return Diff(comparisons, lacking)
+
+
+def _has_shared_sample(session: Session, board: Board, selection: Selection) -> bool:
+    """A truth may stop above a rank that those of other samples reach."""
+    attempts = load_attempts(session, board, selection.has_sample)
+    samples = [attempt["sample"] for attempt in attempts if selection.has_run(attempt)]
+    return len({*samples}) < len(samples)
 
 
 def _one_rank_each(boards: Sequence[Board]) -> list[Board]:

@@ -1,4 +1,4 @@
-"""The scores of genome and plasmid binnings, from the tables of contingency.sql."""
+"""The scores of genome and plasmid binnings, from the tables of ``count_cells``."""
 
 from collections import deque
 from collections.abc import Callable, Iterator

@@ -42,7 +42,7 @@ def scoring_settings(session: Session, dataset: str, scoring: str) -> Record:
 
 
 def count_cells(session: Session, settings: Record, runs: list[Record]) -> None:
-    """Create the table ``scored_run`` of runs' ids, and from it those of the two scripts."""
+    """Create the table ``scored_run`` of runs' ids, then those of labelled_contigs.sql and cell."""
     keys = [{name: run.get(name) for name in ("run_id", "truth_id", "sample_id")} for run in runs]
     session.stage("scored_run", "run_id INTEGER, truth_id INTEGER, sample_id INTEGER", keys)
     stage_truths(session, settings)

@@ -1,4 +1,4 @@
-"""The scores of taxonomic binnings, from the tables of contingency.sql."""
+"""The scores of taxonomic binnings, from the tables of ``count_cells``."""
 
 from collections import defaultdict
 

@@ -93,14 +93,21 @@ class Store(ABC):
     ) -> tuple[_Written, Future[_Read]]:
         """Do some commands in one transaction, and others while a new file is being saved.
 
-        What was written is kept, even if the reading fails.
+        What was written is kept, even if the reading fails or is interrupted. Neither can be
+        allowed further files.
         """
+        read: Future[_Read] = Future()
         with self._transaction() as (session, save):
             written = writing(self._sharing(session))
             session.run("COMMIT")
+            reader = self._sharing(session.fork())
             with ThreadPoolExecutor(1) as background:
-                read = background.submit(reading, self._sharing(session.fork()))
-                save()
+                saved = background.submit(save)
+                try:
+                    read.set_result(reading(reader))
+                except BaseException as error:
+                    read.set_exception(error)
+            saved.result()
         return written, read
 
     def compact(self) -> int:

@@ -136,13 +136,16 @@ def test_ingest_can_compare_and_write_the_page_too(write, cli):
     assert Path("binstore.duckdb").read_bytes() == before
 
 
-def test_a_page_that_fails_does_not_undo_its_ingest(cli, db, write, monkeypatch):
+@pytest.mark.parametrize(
+    ("fault", "message"), [(MemoryError, "out of memory"), (KeyboardInterrupt, "Aborted")]
+)
+def test_a_page_that_fails_does_not_undo_its_ingest(cli, db, write, monkeypatch, fault, message):
     def fail(*_):
-        raise MemoryError
+        raise fault
 
     monkeypatch.setattr("binstore.report.run.build_page", fail)
     done = cli("ingest", "--dataset", "d", write("a.tsv", RUN), "--report", "page.html", status=1)
-    assert "1 run added" in done.stderr and "out of memory" in done.stderr
+    assert "1 run added" in done.stderr and message in done.stderr
     assert rows(db, "SELECT run FROM runs") == [("a",)]
 
 

@@ -359,6 +359,9 @@ def test_a_reference_is_cut_only_between_contigs(write, tmp_path, monkeypatch, l
     line = text.partition('"Sp w"')[0].count("\n") + 1
     with pytest.raises(BinstoreError, match=f"damaged:{line}: "):
         binbencher.read_reference(write("damaged", text.replace('"Sp w"', "?")), tmp_path)
+    for end in range(len(text) - 40, len(text)):
+        with pytest.raises(BinstoreError, match=r"cut short|no whole"):
+            binbencher.read_reference(write("cut", text[:end]), tmp_path)
 
 
 @pytest.mark.parametrize(("length", "stop"), [(2**31, 2**31 - 1), (100, 2**31)])

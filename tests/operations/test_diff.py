@@ -148,3 +148,14 @@ def test_undefined_values_are_not_shown_as_scores_and_pass_no_gate(changed):
     changed.score("nothing", min_length=5000)
     found = changed.diff("old", "new", scoring="nothing", fail_if_worse=1)
     assert found.failures == ["d: there is no recovery_bp to compare."]
+
+
+def test_taxa_are_compared_at_a_rank_that_the_chosen_sample_reaches(db, write, cli):
+    for sample, taxon in {"deep": "d__B;p__P;g__G", "shallow": "d__B;p__P"}.items():
+        truth = write("truth.tsv", table("contig taxon length", [("c1", taxon, 900)]))
+        runs = {"old": {"c1": "d__B;p__Q"}, "new": {"c1": "d__B;p__P"}}
+        db.ingest("t", runs, truth=truth, kind="taxon", sample=sample)
+    shown = cli("diff", "old", "new", "--sample", "shallow").output
+    assert "phylum" in shown and "genus" not in shown
+    refused = cli("diff", "old", "new", "--sample", "shallow", "--rank", "genus", status=1)
+    assert "no leaderboard has both" in refused.stderr

@@ -17,8 +17,8 @@ def stage_rows(session: Session, spool: Spool, *, by_bin: bool) -> str:
     """Look up each name as its row is read, so that only those of new contigs are kept as text.
 
     With ``by_bin``, the known contigs of a plain spool become one row for each bin, which is
-    quicker and smaller. The view ``entry`` serves either way. Return SQL for the memberships of
-    the known contigs, which holds once labels.sql has run.
+    quicker and smaller, and all rows lose their order. The view ``entry`` serves either way.
+    Return SQL for the memberships of the known contigs, which holds once labels.sql has run.
     """
     columns = ["binning_id", "bin", "fault IS NULL AS is_sound", *spool.details]
     columns += ["if(contig_id IS NULL, contig, NULL) AS new_name"]
