@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.harness import Bench, Command, Row, timed
+from benchmarks.harness import Bench, Command, Row, Timing, timed
 from benchmarks.repeat_rich import repeat_rich_pair
 from binstore.demo.plasmids import TOOLS, write_benchmark, write_bins
 from binstore.ranking.refresh import ScoredStore
@@ -27,20 +27,28 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 def _study(bench: Bench, data: Path) -> Row:
     commands = _ingest_and_compare(bench, data / "bins", "ground_truth_bins.tsv")
-    ours = timed(*commands, repeats=3, before=bench.start_afresh)
+    ours = timed(*commands, repeats=5, before=bench.start_afresh)
     row = Row("Ingest and compare the PlasEval study's 54 isolates", ours, note=_proofs(bench))
     if not bench.plaseval:
         return row
-    result = bench.work / "plaseval.json"
-    peer = Path(__file__).with_name("plaseval_peer.py")
-    theirs = timed([bench.peer_python, peer, bench.plaseval, data, PEER_LIMIT_SECONDS, result])
-    finished = json.loads(result.read_text())
+    tries = sorted(_plaseval(bench, data, seed) for seed in range(5 if bench.full else 1))
+    theirs, n_finished = tries[len(tries) // 2]
     return row._replace(
         peer="PlasEval",
-        theirs=theirs._replace(seconds=sum(finished)),
-        note=f"{row.note} PlasEval's time is for the {len(finished)} that it finishes "
-        f"within {PEER_LIMIT_SECONDS} s each, called in one process.",
+        theirs=theirs,
+        note=f"{row.note} PlasEval's time is for the {n_finished} that it finishes within "
+        f"{PEER_LIMIT_SECONDS} s each, called in one process. It depends on Python's hash seed, "
+        f"and is the median of {', '.join(f'{took.seconds:.1f}' for took, _ in tries)} s.",
     )
+
+
+def _plaseval(bench: Bench, data: Path, hash_seed: int) -> tuple[Timing, int]:
+    """Return the time for the pairs that PlasEval finishes, and their number."""
+    peer, result = Path(__file__).with_name("plaseval_peer.py"), bench.work / "plaseval.json"
+    python = "env", f"PYTHONHASHSEED={hash_seed}", bench.peer_python
+    whole = timed([*python, peer, bench.plaseval, data, PEER_LIMIT_SECONDS, result])
+    finished = json.loads(result.read_text())
+    return whole._replace(seconds=sum(finished)), len(finished)
 
 
 def _isolates(bench: Bench, n_isolates: int) -> Row:
