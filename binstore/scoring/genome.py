@@ -1,9 +1,9 @@
 """The scores of genome and plasmid binnings, from the tables of ``count_cells``."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from operator import call
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from binstore.scoring.pairs import score_dissimilarities
 from binstore.scoring.positions import StoredPositions
 from binstore.scoring.stored_matches import store_matches
 from binstore.store import Record, Session
+from binstore.store.lookahead import map_ahead
 
 _ROWS_AT_ONCE = 200_000
 """Runs are matched in batches of about this many cells and genomes, which stay in the cache."""
@@ -42,22 +43,16 @@ def score_genomes(
         measure = positions and positions.read(run_ids)
         return (lambda: measure(labelled())) if measure else labelled
 
-    def store(run_ids: Array, matching: Future[Matches]) -> None:
-        scores = scoring.submit(formulas.scores, matching.result(), metrics)
-        store_matches(session, settings["scoring"], run_ids, matching.result())
-        columns = scores.result() | {"binning_id": run_ids}
-        session.insert_arrays("_store.score", columns, scoring=settings["scoring"])
-
     # numpy works in other threads, while this one waits for DuckDB.
     n_threads = min(_MAX_THREADS, session.value("SELECT current_setting('threads')"))
-    waiting: deque[tuple[Array, Future[Matches]]] = deque()
+    batches = _batches(session, has_positions)
     with ThreadPoolExecutor(n_threads) as matching, ThreadPoolExecutor(1) as scoring:
-        for run_ids in _batches(session, has_positions):
-            waiting.append((run_ids, matching.submit(read(run_ids))))
-            if len(waiting) > n_threads:
-                store(*waiting.popleft())
-        while waiting:
-            store(*waiting.popleft())
+        matched = map_ahead(matching, call, map(read, batches), n_threads)
+        for run_ids, matches in zip(batches, matched, strict=True):
+            scores = scoring.submit(formulas.scores, matches, metrics)
+            store_matches(session, settings["scoring"], run_ids, matches)
+            columns = scores.result() | {"binning_id": run_ids}
+            session.insert_arrays("_store.score", columns, scoring=settings["scoring"])
     if kind.counts_copies and has_truth:
         score_dissimilarities(session, settings)
 
@@ -76,7 +71,7 @@ def match_under(
     return match(counts, genomes, n_runs, drop_smallest=settings["drop_smallest"])
 
 
-def _batches(session: Session, has_positions: bool) -> Iterator[Array]:
+def _batches(session: Session, has_positions: bool) -> list[Array]:
     """Keep the runs of a truth together. With positions, five contigs take the room of a cell."""
     sizes = session.arrays(
         """SELECT run_id, (coalesce(n_cells, 0) + coalesce(n_genomes, 0)) AS n_rows FROM scored_run
@@ -91,7 +86,7 @@ def _batches(session: Session, has_positions: bool) -> Iterator[Array]:
     )
     so_far = np.cumsum(sizes["n_rows"])
     batch = so_far // max(_ROWS_AT_ONCE, so_far[-1] // _MAX_BATCHES)
-    return map(np.sort, np.split(sizes["run_id"], np.flatnonzero(np.diff(batch)) + 1))
+    return [*map(np.sort, np.split(sizes["run_id"], np.flatnonzero(np.diff(batch)) + 1))]
 
 
 def _of_runs(session: Session, query: str, run_ids: Array, order: str) -> Columns:

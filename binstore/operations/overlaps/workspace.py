@@ -1,9 +1,8 @@
 """The threads, memory and scratch folder that one graph is built and analysed with."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -14,6 +13,7 @@ from typing import TypeVar
 
 from binstore.errors import BinstoreError
 from binstore.store import Session, Store
+from binstore.store.lookahead import map_ahead
 
 DEFAULT_THREADS = 8  # Or fewer, on fewer cores.
 ITEMS_AHEAD = 4
@@ -40,13 +40,7 @@ class Workspace:
         return self.folder / f"part-{next(self._file_numbers)}"
 
     def ahead(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        """Map like the pool, but only a few items ahead, so that results never pile up."""
-        waiting: deque[Future[R]] = deque()
-        for item in items:
-            waiting.append(self.pool.submit(function, item))
-            if len(waiting) > ITEMS_AHEAD:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+        return map_ahead(self.pool, function, items, ITEMS_AHEAD)
 
     @contextmanager
     def meanwhile(self, steps: Iterable[None]) -> Iterator[None]:
