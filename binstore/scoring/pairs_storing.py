@@ -29,14 +29,13 @@ def store_all(session: Session, scoring: str, pairs: Iterable[Measured]) -> Iter
 def _store(session: Session, scoring: str, pairs: Sequence[Measured]) -> None:
     comparisons, copies, parts = zip(*pairs, strict=True)
     keys = {key: np.array([row[key] for row in comparisons]) for key in ("binning_a", "binning_b")}
-    session.connection.register("replaced", keys)
-    for table in COMPARISON_TABLES:
-        session.run(
-            f"""DELETE FROM _store.{table} AS old USING replaced WHERE scoring = $scoring
-            AND old.binning_a = replaced.binning_a AND old.binning_b = replaced.binning_b""",
-            scoring=scoring,
-        )
-    session.connection.unregister("replaced")
+    with session.viewing(replaced=keys):
+        for table in COMPARISON_TABLES:
+            session.run(
+                f"""DELETE FROM _store.{table} AS old USING replaced WHERE scoring = $scoring
+                AND old.binning_a = replaced.binning_a AND old.binning_b = replaced.binning_b""",
+                scoring=scoring,
+            )
     session.insert("_store.comparison", comparisons)
 
     def insert(table: str, names: Sequence[str], own_columns: Sequence[np.ndarray]) -> None:

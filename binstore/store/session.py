@@ -118,10 +118,19 @@ class Session:
             name: column.astype("int64") if column.dtype == object else column
             for name, column in columns.items()
         }
-        self.connection.register("arrays", arrays)
         selected = ", ".join(["*", *(f"${name} AS {name}" for name in constants)])
-        self.run(f"INSERT INTO {table} BY NAME SELECT {selected} FROM arrays {joined}", **constants)
-        self.connection.unregister("arrays")
+        query = f"INSERT INTO {table} BY NAME SELECT {selected} FROM arrays {joined}"
+        with self.viewing(arrays=arrays):
+            self.run(query, **constants)
+
+    @contextmanager
+    def viewing(self, **tables: Mapping[str, Any]) -> Iterator[None]:
+        """Let SQL read columns of numpy arrays in place, as tables of the given names."""
+        for name, columns in tables.items():
+            self.connection.register(name, columns)
+        yield
+        for name in tables:
+            self.connection.unregister(name)
 
     def column_names(self, table: str) -> list[str]:
         return [column[0] for column in self.run(f"FROM {table} LIMIT 0").description]

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from binstore.metrics.intervals import starts_group
 from binstore.metrics.mad import Floats
 from binstore.operations.overlaps.arrays import (
     Ids,
     Integers,
-    changes,
     connect,
     marks,
     slices,
@@ -151,7 +151,7 @@ def _grow(pieces: Groups, labels: Ids, candidates: Callable[[Ids, Groups], Pairs
             return labels
         smaller = np.where(groups.n_reads[some] < groups.n_reads[others], some, others)
         alike = alike[np.lexsort(((depth + composition)[alike], smaller[alike]))]
-        best = alike[changes(smaller[alike])]
+        best = alike[starts_group(smaller[alike])]
         labels = connect(len(groups.n_reads), some[best], others[best])[labels]
 
 

@@ -76,15 +76,15 @@ def _stage_reads(session: Session, binning: ReadBinning) -> None:
     columns = {"suffix": reads.suffixes, "place": binning.bins, "degree": binning.degrees}
     if reads.lengths is not None:
         columns["length"] = reads.lengths
-    session.connection.register("node", columns)
     session.stage(
         "label",
         "place INTEGER, bin VARCHAR",
         [{"place": n, "bin": name} for n, name in enumerate(binning.labels)],
     )
-    session.run(
-        f"""CREATE TEMP TABLE binned_read AS
-        SELECT contig, bin, {"length" if "length" in columns else "NULL"}::BIGINT AS length, degree
-        FROM ({reads.named("node")}) LEFT JOIN label USING (place)"""
-    )
-    session.connection.unregister("node")
+    length = "length" if "length" in columns else "NULL"
+    with session.viewing(node=columns):
+        session.run(
+            f"""CREATE TEMP TABLE binned_read AS
+            SELECT contig, bin, {length}::BIGINT AS length, degree
+            FROM ({reads.named("node")}) LEFT JOIN label USING (place)"""
+        )

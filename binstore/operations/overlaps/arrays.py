@@ -38,13 +38,6 @@ def slices_by_weight(weights: Integers, total: int) -> list[slice]:
     return [slice(*ends) for ends in pairwise(sorted({0, *cuts.tolist(), len(weights)}))]
 
 
-def changes(values: Integers) -> Flags:
-    """Flag the first of each run of equal values."""
-    flags = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=flags[1:])
-    return flags
-
-
 def marks(rows: Integers, columns: Integers, shape: tuple[int, int]) -> "csr_array":
     """Return a sparse table that is true at the given cells, which may repeat."""
     from scipy.sparse import csr_array

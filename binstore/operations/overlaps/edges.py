@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from binstore.operations.overlaps.arrays import Counts, Flags, Ids, Integers, changes, ranges
+from binstore.metrics.intervals import starts_group
+from binstore.operations.overlaps.arrays import Counts, Flags, Ids, Integers, ranges
 from binstore.operations.overlaps.workspace import Workspace
 
 RUN_KEYS = 1 << 21  # As many as a thread sorts at once.
@@ -34,7 +35,7 @@ def distinct(batches: Iterable[Counts]) -> Counts:
     """Return the keys of all batches in order, each once."""
     keys = np.concatenate([np.empty(0, np.int64), *batches])
     keys.sort()
-    return keys.compress(changes(keys))
+    return keys.compress(starts_group(keys))
 
 
 class Run(NamedTuple):
@@ -98,7 +99,7 @@ class Edges:
             some, others = ends_of(keys)
             if (implied := is_implied(some, others)).any():
                 some, others = some[~implied], others[~implied]
-            firsts = np.flatnonzero(changes(some))
+            firsts = np.flatnonzero(starts_group(some))
             counts = np.diff(firsts, append=len(some)).astype(np.int32)
             others.tofile(file := work.new_file())
             return Block(

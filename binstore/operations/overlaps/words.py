@@ -12,11 +12,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from binstore.metrics.intervals import starts_group
 from binstore.operations.overlaps.arrays import (
     Flags,
     Ids,
     Integers,
-    changes,
     ranges,
     slices,
     slices_by_weight,
@@ -74,7 +74,7 @@ class EndWords:
         del hashes, is_new
         self._slot_bits = min(len(rows).bit_length() + 1, 32)
         slots >>= 32 - self._slot_bits
-        _chain(self._table.view(np.int32)[:, NEXT_WORD], rows, changes(slots))
+        _chain(self._table.view(np.int32)[:, NEXT_WORD], rows, starts_group(slots))
         self._heads = np.full(1 << self._slot_bits, END, np.int32)
         self._heads[slots[::-1]] = rows[::-1]  # The value assigned last stays.
 
@@ -158,7 +158,7 @@ class EndWords:
 
     def _flag_new_words(self, rows: Ids, hashes: Integers, pool: Executor) -> Flags:
         """Flag the sorted rows whose word is not that of the row before."""
-        is_new = changes(hashes)
+        is_new = starts_group(hashes)
 
         def compare(part: slice) -> None:
             doubtful = part.start + np.flatnonzero(~is_new[part])

@@ -8,8 +8,9 @@ import numpy as np
 from binstore.errors import BinstoreError, counted
 from binstore.log import progress
 from binstore.metrics.arrays import Columns
+from binstore.metrics.intervals import starts_group
 from binstore.metrics.mad import Indices, Rule
-from binstore.operations.overlaps.arrays import changes, ranges
+from binstore.operations.overlaps.arrays import ranges
 from binstore.operations.refine.groups import Groups
 from binstore.operations.refine.history import History
 from binstore.operations.refine.parents import Parent
@@ -63,17 +64,15 @@ def _require_values(parents: Sequence[Parent], with_values: set[int], variable: 
 
 def _bins_to_filter(members: Columns) -> Groups:
     """Return the values of each bin that has several. One value needs no filter."""
-    starts = np.flatnonzero(changes(members["owner"]) | changes(members["bin_id"]))
+    starts = np.flatnonzero(starts_group(members["owner"], members["bin_id"]))
     bins = Groups(members["x"], starts, np.diff(starts, append=len(members["x"])))
     return bins.take(bins.sizes > 1)
 
 
 def _bin_names(session: Session, keys: Columns) -> list[str]:
-    session.connection.register("wanted", keys | {"place": np.arange(len(keys["bin_id"]))})
     query = "SELECT bin FROM wanted JOIN _store.bin USING (binning_id, bin_id) ORDER BY place"
-    names = [*session.arrays(query)["bin"]]
-    session.connection.unregister("wanted")
-    return names
+    with session.viewing(wanted=keys | {"place": np.arange(len(keys["bin_id"]))}):
+        return [*session.arrays(query)["bin"]]
 
 
 def _numbered(rounds: Columns, owner_of_bin: Indices) -> Columns:

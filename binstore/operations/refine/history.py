@@ -43,19 +43,12 @@ class History(NamedTuple):
     def store(self, session: Session, binning_ids: Sequence[int], variable: str) -> None:
         """Store each owner's history under its key, in place of an earlier one."""
         names = np.array(self.bin_names, object)
-        tables = {
-            "new_round": self.rounds,
-            "new_bar": self.bars,
-            "bin_name": {"bin_number": np.arange(len(names)), "bin": names},
-        }
-        for name, columns in tables.items():
-            session.connection.register(name, columns)
+        bins = {"bin_number": np.arange(len(names)), "bin": names}
         stops = [stop and stop.value for stop in STOPS]
-        session.script(
-            __package__, "history.sql", binning_ids=binning_ids, variable=variable, stops=stops
-        )
-        for name in tables:
-            session.connection.unregister(name)
+        with session.viewing(new_round=self.rounds, new_bar=self.bars, bin_name=bins):
+            session.script(
+                __package__, "history.sql", binning_ids=binning_ids, variable=variable, stops=stops
+            )
 
 
 def refuse_to_replace(

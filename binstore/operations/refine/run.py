@@ -99,9 +99,8 @@ def _store_children(
     settings: Mapping[str, str],
 ) -> dict[int, int]:
     """Store each parent again without its outliers, and return the new keys by the parents'."""
-    session.connection.register("outlier", outliers)
-    session.script(__package__, "staying.sql", parent_ids=[p.binning_id for p in parents])
-    session.connection.unregister("outlier")
+    with session.viewing(outlier=outliers):
+        session.script(__package__, "staying.sql", parent_ids=[p.binning_id for p in parents])
     parent_of = {_as_source(parent, name, settings): parent for parent in parents}
     changes = load(session, dataset, None, [*parent_of]).plan
     child_of = {parent_of[change.source].binning_id: change.binning_id for change in changes}
