@@ -140,7 +140,7 @@ class Search:
         state = [values[is_open], tops[np.unique(self.ends[:, is_open])]]
         if len(paths) < grid.first_level + len(grid.cells):
             state.append(room[:, parent] - (choice == columns[:, 0]))
-        kept = _cheapest_of_equals(np.vstack(state), 2 * values.sum(axis=0) - tops.sum(axis=0))
+        kept = _cheapest_of_equals(np.vstack(state), _costs(values, tops))
         # Unlike an index, take leaves the rows contiguous.
         paths = paths.take(kept, -1)
         bounds, values, tops = (each.take(kept, -1) for each in (bounds, values, tops))
@@ -159,9 +159,7 @@ class Search:
         cheaper for the next repeat, by enough that no set of repeats is ever overcharged.
         """
         caps = np.maximum(tops, self.runners_up)
-        twice = 2 * values.sum(axis=0)
-        paid: Floats = twice - tops.sum(axis=0)
-        bounds: Floats = twice - caps.sum(axis=0)
+        paid, bounds = _costs(values, tops), _costs(values, caps)
         cap_a, cap_b = caps[self.ends]
         low, high = np.minimum(cap_a, cap_b), np.maximum(cap_a, cap_b)
         inverse = 1 / self.alpha if self.alpha else 1
@@ -181,7 +179,7 @@ class Search:
         """Keep the cheapest of these whole paths if it beats the best so far."""
         values = self._values(paths)
         tops = self._tops(values)
-        costs = 2 * values.sum(axis=0) - tops.sum(axis=0)
+        costs = _costs(values, tops)
         best = costs.argmin()
         if costs[best] < self.best_cost:
             self.best_cost, self.best_path = costs[best], paths[:, [best]]
@@ -224,6 +222,11 @@ class Search:
     def _tops(self, values: Floats) -> Floats:
         tops = np.maximum.reduceat(values[self.cells_by_bin], self.bin_starts)
         return np.maximum(tops, self.floors)
+
+
+def _costs(values: Floats, tops: Floats) -> Floats:
+    costs: Floats = 2 * values.sum(axis=0) - tops.sum(axis=0)
+    return costs
 
 
 def _grids(repeats: Sequence[Repeat], cells: Sequence[Cell], alpha: float) -> Iterator[Grid]:

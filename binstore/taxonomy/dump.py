@@ -33,7 +33,6 @@ class DumpFile:
 
     def __init__(self, path: Path, shown: Path) -> None:
         self.shown = shown
-        self._shape = _SHAPES[shown.name]
         self.text: bytes | mmap.mmap = b""
         if path.is_file() and path.stat().st_size:
             with path.open("rb") as file:
@@ -55,7 +54,7 @@ class DumpFile:
         end = self.text.find(b"\n", start)
         line = self.text[start : end if end >= 0 else None].decode(errors="replace").rstrip()
         fields = [field.strip() for field in line.split("|")[:-1]]
-        shape = self._shape
+        shape = _SHAPES[self.shown.name]
         is_whole = line[:1].isdigit() and line.endswith("|") and len(fields) >= shape.count("|")
         if line and not (is_whole and all(map(str.isdecimal, fields[: shape.count("id")]))):
             cause = f"the row is not of the form {shape!r}"
