@@ -32,7 +32,8 @@ UNITS = ("bp", "seq")
 class Matches:
     """The tables bin_score, genome_score and overlap, whose comments explain the columns.
 
-    A column ``bin`` or ``genome`` holds row numbers of that table.
+    A column ``bin`` or ``genome`` holds row numbers of that table. What a cell shares and has not
+    ceded is ``assigned`` to it.
     """
 
     n_runs: int

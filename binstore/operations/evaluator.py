@@ -16,7 +16,7 @@ from binstore.metrics.positions import with_positions
 from binstore.operations.evaluator_labels import LabelReader
 from binstore.scoring.genome import match_under
 from binstore.scoring.pairs import SCORE_COLUMNS
-from binstore.scoring.positions import load_positions
+from binstore.scoring.positions import read_positions
 from binstore.scoring.runs import count_cells, scoring_settings
 from binstore.store import Record, Session, Store
 
@@ -78,7 +78,7 @@ class Evaluator:
         count_cells(session, settings, [truth])
         self._positions = None
         if truth["has_positions"]:
-            self._positions = load_positions(session, truth["truth_id"], settings["min_length"])
+            self._positions = read_positions(session, truth["truth_id"], settings["min_length"])()
         contigs = session.arrays(
             """SELECT contig_id, contig, coalesce(length, 0) AS n_bp, length IS NULL AS n_unmeasured
             FROM _store.contig WHERE sample_id = $sample_id ORDER BY contig_id""",

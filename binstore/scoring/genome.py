@@ -34,7 +34,10 @@ def score_genomes(
     """Store the matches and scores of the runs in ``scored_run``. Without a truth, count bins."""
     kind = KINDS[settings["kind"]]
     metrics = kind.metrics if has_truth else ["n_bins"]
-    positions = StoredPositions(session, settings["min_length"]) if has_positions else None
+    # numpy works in other threads, while this one waits for DuckDB.
+    n_threads = min(_MAX_THREADS, session.value("SELECT current_setting('threads')"))
+    matching = ThreadPoolExecutor(n_threads)
+    positions = has_positions and StoredPositions(session, settings["min_length"], matching)
 
     def read(run_ids: Array) -> Callable[[], Matches]:
         cells = _of_runs(session, "FROM cell", run_ids, "run_id, bin_id, genome_id")
@@ -43,10 +46,8 @@ def score_genomes(
         measure = positions and positions.read(run_ids)
         return (lambda: measure(labelled())) if measure else labelled
 
-    # numpy works in other threads, while this one waits for DuckDB.
-    n_threads = min(_MAX_THREADS, session.value("SELECT current_setting('threads')"))
     batches = _batches(session, has_positions)
-    with ThreadPoolExecutor(n_threads) as matching, ThreadPoolExecutor(1) as scoring:
+    with matching, ThreadPoolExecutor(1) as scoring:
         matched = map_ahead(matching, call, map(read, batches), n_threads)
         for run_ids, matches in zip(batches, matched, strict=True):
             scores = scoring.submit(formulas.scores, matches, metrics)

@@ -1,7 +1,8 @@
 """Measuring runs against the stored alignments of their truths."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from concurrent.futures import Executor
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -15,11 +16,13 @@ from binstore.store.spilling import make_room
 class StoredPositions:
     """Measures the runs of the table ``scored_run``, once ``stage_truths`` has described them."""
 
-    def __init__(self, session: Session, min_length: int) -> None:
+    def __init__(self, session: Session, min_length: int, pool: Executor) -> None:
         make_room(session)
         self._session = session
         self._truths = dict(session.rows("SELECT run_id, truth_id FROM scored_run"))
-        self._of_truth = lru_cache(1)(lambda truth: load_positions(session, truth, min_length))
+        self._of_truth = lru_cache(1)(
+            lambda truth: pool.submit(read_positions(session, truth, min_length))
+        )
 
     def read(self, run_ids: Array) -> Callable[[Matches], Matches]:
         """Return a function that adds positions to the runs' matches, and needs no database."""
@@ -32,15 +35,15 @@ class StoredPositions:
         def measure(matches: Matches, run: int) -> Placed:
             tables = of_run(matches.bins, run), of_run(matches.genomes, run)
             contig_id, bin_id = members[run].values()
-            return positions[self._truths[ids[run]]].measure(contig_id, bin_id, *tables)
+            return positions[self._truths[ids[run]]].result().measure(contig_id, bin_id, *tables)
 
         return lambda matches: with_positions(
             matches, (measure(matches, n) for n in range(len(ids)))
         )
 
 
-def load_positions(session: Session, truth_id: int, min_length: int) -> Positions:
-    """Read the alignments of a truth that ``stage_truths`` has described."""
+def read_positions(session: Session, truth_id: int, min_length: int) -> Callable[[], Positions]:
+    """Read a truth that ``stage_truths`` has described. Return a function that indexes it."""
     # Without their sizes, a scrap of one strain could pass for the whole of its species.
     sequences = session.arrays(
         f"""SELECT sequence_id, coalesce(length, {NONE}) AS length,
@@ -77,4 +80,4 @@ def load_positions(session: Session, truth_id: int, min_length: int) -> Position
     rows = np.empty(sequences["sequence_id"].max() + 1, dtype=np.int32)
     rows[sequences["sequence_id"]] = np.arange(len(sequences["sequence_id"]))
     alignments["sequence"] = rows[alignments.pop("sequence_id")]
-    return Positions(alignments, sequences, min_length)
+    return partial(Positions, alignments, sequences, min_length)

@@ -9,7 +9,7 @@ from binstore.scoring.truths import stage_truths
 from binstore.store import Record, Session
 
 _SLICE_BITS = 20
-"""DuckDB joins by plain indexing, five times faster, if the keys span no more than so many bits."""
+"""DuckDB joins by plain indexing, five times faster, if the keys are unique and span this many."""
 
 
 def score_waiting_runs(session: Session) -> None:
@@ -52,15 +52,15 @@ def count_cells(session: Session, settings: Record, runs: list[Record]) -> None:
         )
         joins = [
             f"""FROM run_member JOIN (
-                FROM labelled_contig
-                WHERE contig_id BETWEEN {n << _SLICE_BITS} AND {((n + 1) << _SLICE_BITS) - 1}
+                FROM labelled_contig WHERE NOT is_shared
+                AND contig_id BETWEEN {n << _SLICE_BITS} AND {((n + 1) << _SLICE_BITS) - 1}
             ) USING (contig_id)"""
             for (n,) in found.fetchall() or [(0,)]
         ]
         session.run(
             f"""CREATE OR REPLACE TEMP VIEW run_member AS
             FROM _store.membership WHERE binning_id IN (SELECT run_id FROM scored_run);
-            CREATE OR REPLACE TEMP VIEW labelled_member AS {" UNION ALL ".join(joins)}"""
+            CREATE OR REPLACE TEMP VIEW unshared_member AS {" UNION ALL ".join(joins)}"""
         )
         session.script(__package__, "contingency.sql")
 

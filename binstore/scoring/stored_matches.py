@@ -1,11 +1,11 @@
 """Matches into the tables bin_score, genome_score and overlap, and back out for resampling."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from binstore.metrics.arrays import NONE, Array, Columns, take
-from binstore.metrics.matches import Matches, rows_in
+from binstore.metrics.matches import UNITS, Matches, rows_in
 from binstore.store import Session
 
 
@@ -17,18 +17,25 @@ def store_matches(session: Session, scoring: str, run_ids: Array, matches: Match
         table = bins if side == "bin" else genomes
         return np.ma.masked_where(rows == NONE, take(table[f"{side}_id"], rows))
 
+    def ids_of(pairs: Mapping[str, Array]) -> Columns:
+        return {
+            "bin_id": bins["bin_id"][pairs["bin"]],
+            "genome_id": genomes["genome_id"][pairs["genome"]],
+        }
+
     size_bp = np.ma.masked_where(~bins["is_measured"], bins["size_bp"])
     of_bins = {"genome_id": ids("genome", bins["genome"]), "size_bp": size_bp}
     of_genomes = {f"{name}_id": ids("bin", genomes[name]) for name in ("bin", "recovery_bin")}
-    of_cells = {f"{side}_id": ids(side, cells[side]) for side in ("bin", "genome")}
+    of_cells = ids_of(cells)
+    for unit in UNITS:
+        of_cells[f"ceded_{unit}"] = cells[f"shared_{unit}"] - cells[f"assigned_{unit}"]
     names = """SELECT run_id AS binning_id, genome_id, genome
         FROM scored_run JOIN true_genome USING (truth_id)"""
     of_fits = []
     if fits := matches.fits:
         of_bins["reference_genome_id"] = ids("genome", bins["reference_genome"])
         of_genomes["reference_bin_id"] = ids("bin", genomes["reference_bin"])
-        sides = {f"{side}_id": ids(side, fits[side]) for side in ("bin", "genome")}
-        of_fits.append(("reference_fit", {**fits, **sides}, ""))
+        of_fits.append(("reference_fit", {**fits, **ids_of(fits)}, ""))
     for table, columns, joined in [
         ("bin_score", {**bins, **of_bins}, ""),
         (
@@ -64,7 +71,9 @@ def load_matches(session: Session, scoring: str, run_ids: Sequence[int | None]) 
         return table | {"genome": rows_in(genomes, "genome_id", table)}
 
     def linked_cells() -> Columns:
-        table = read("overlap", "stored.* EXCLUDE (scoring)", "bin_id, genome_id")
+        assigned = (f"shared_{unit} - ceded_{unit} AS assigned_{unit}" for unit in UNITS)
+        columns = ", ".join(["bin_id, genome_id, shared_seq, shared_bp", *assigned])
+        table = read("overlap", columns, "bin_id, genome_id")
         sides = {"bin": bins, "genome": genomes}
         return table | {side: rows_in(rows, f"{side}_id", table) for side, rows in sides.items()}
 

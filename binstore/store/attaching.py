@@ -32,6 +32,7 @@ def use_new(session: Session, file: Path) -> None:
     name = f"empty-{duckdb.__version__}-{definition.code_digest()}.duckdb"
     file.write_bytes(cached(name, _empty_database))
     use(session, file, UNLOGGED)
+    session.run("SET max_vacuum_tasks = 0")  # Merging the row groups just written gains nothing.
 
 
 def _empty_database() -> bytes:

@@ -37,12 +37,12 @@ COMMENT ON COLUMN _store.clade.level IS 'Steps from the genome up to the clade.'
 COMMENT ON COLUMN _store.clade.clade IS 'Name of the clade.';
 
 CREATE TABLE _store.reference_fit (
-    scoring VARCHAR NOT NULL,
-    binning_id INTEGER NOT NULL,
-    bin_id INTEGER NOT NULL,
-    genome_id INTEGER NOT NULL,
-    covered_bp BIGINT NOT NULL,
-    contig_bp BIGINT NOT NULL
+    scoring VARCHAR NOT NULL USING COMPRESSION dict_fsst,
+    binning_id INTEGER NOT NULL USING COMPRESSION rle,
+    bin_id INTEGER NOT NULL USING COMPRESSION rle,
+    genome_id INTEGER NOT NULL USING COMPRESSION bitpacking,
+    covered_bp BIGINT NOT NULL USING COMPRESSION bitpacking,
+    contig_bp BIGINT NOT NULL USING COMPRESSION bitpacking
 );
 COMMENT ON TABLE _store.reference_fit IS 'One row per scoring, bin and genome on which a contig of the bin lies.';
 COMMENT ON COLUMN _store.reference_fit.covered_bp IS 'Positions of the genome that the bin covers, each once.';

@@ -55,21 +55,21 @@ COMMENT ON COLUMN _store.scoring.require_gunc IS 'A good MAG must also pass GUNC
 INSERT INTO _store.scoring (scoring) VALUES ('default');
 
 CREATE TABLE _store.overlap (
-    scoring VARCHAR NOT NULL,
-    binning_id INTEGER NOT NULL,
-    bin_id INTEGER NOT NULL,
-    genome_id INTEGER NOT NULL,
-    shared_seq BIGINT NOT NULL,
-    shared_bp BIGINT NOT NULL,
-    assigned_seq BIGINT NOT NULL,
-    assigned_bp BIGINT NOT NULL
+    scoring VARCHAR NOT NULL USING COMPRESSION dict_fsst,
+    binning_id INTEGER NOT NULL USING COMPRESSION rle,
+    bin_id INTEGER NOT NULL USING COMPRESSION rle,
+    genome_id INTEGER NOT NULL USING COMPRESSION bitpacking,
+    shared_seq BIGINT NOT NULL USING COMPRESSION bitpacking,
+    shared_bp BIGINT NOT NULL USING COMPRESSION bitpacking,
+    ceded_seq BIGINT NOT NULL USING COMPRESSION rle,
+    ceded_bp BIGINT NOT NULL USING COMPRESSION rle
 );
 COMMENT ON TABLE _store.overlap IS 'One row per non-zero cell of a run''s contingency table with the truth.';
 COMMENT ON COLUMN _store.overlap.genome_id IS 'Number of the genome in genome_score.';
 COMMENT ON COLUMN _store.overlap.shared_seq IS 'Contigs that the bin and the genome share.';
 COMMENT ON COLUMN _store.overlap.shared_bp IS 'Base pairs that the bin and the genome share.';
-COMMENT ON COLUMN _store.overlap.assigned_seq IS 'The shared contigs, less those that also belong to a genome which shares more with the bin.';
-COMMENT ON COLUMN _store.overlap.assigned_bp IS 'Base pairs of those contigs.';
+COMMENT ON COLUMN _store.overlap.ceded_seq IS 'Those of the shared contigs that also belong to a genome which shares more with the bin.';
+COMMENT ON COLUMN _store.overlap.ceded_bp IS 'Base pairs of those contigs.';
 
 CREATE TABLE _store.bin_score (
     scoring VARCHAR NOT NULL,
