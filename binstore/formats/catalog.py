@@ -89,6 +89,13 @@ CONCOCT = Format(
     order=_CONTIG_BIN,
     file_name=r"concoct|clustering_(gt\d+|merged)\.csv",
 )
+NF_CORE = Format(
+    "nf-core",
+    {"sample": "assemblyid", "contig": "contigid", "run": "binner", "bin": "binid"},
+    file_name=r"contig_to_bin_map\.tsv",
+)
+NF_CORE_ASSEMBLER = "(MEGAHIT|SPAdes|SPAdesHybrid|FLYE|METAMDBG)"
+"""The pipeline puts it in front of the names of its assemblies and bins."""
 
 # The first whose header fits is taken.
 FORMATS = [
@@ -97,11 +104,7 @@ FORMATS = [
         {"contig": "anonymouscontigid anonymousreadid", "bin": "genomeid"},
         {"taxon": "taxid", "start": "startposition", "end": "endposition", "source": "contigid"},
     ),
-    Format(
-        "nf-core",
-        {"sample": "assemblyid", "contig": "contigid", "run": "binner", "bin": "binid"},
-        file_name=r"contig_to_bin_map\.tsv",
-    ),
+    NF_CORE,
     Format(
         "mob-recon",
         {"molecule": "moleculetype", "bin": "primaryclusterid", "contig": "contigid"},

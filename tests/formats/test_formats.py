@@ -267,14 +267,33 @@ def test_the_map_of_nf_core_holds_many_runs_and_samples(db, write):
     text = "assembly_id\tcontig_id\tbinner\tbin_id\n" + "".join(
         each(f"{sample}\t{{c}} flag=1\t{tool}\t{tool}-{sample}.{{b}}.fa")
         + f"{sample}\tc6\t{tool}\t{tool}-{sample}.unbinned.1.fa\n"
-        for sample in ("MEGAHIT-s1", "MEGAHIT-s2")
+        for sample in ("MEGAHIT-s1", "SPAdes-s1")
         for tool in ("MetaBAT2", "CONCOCT")
     )
     db.ingest("d", write("contig_to_bin_map.tsv", text))
-    assert rows(db, "SELECT sample, run, count(*) FROM memberships GROUP BY ALL ORDER BY ALL") == [
-        (f"MEGAHIT-s{n}", tool, 5) for n in (1, 2) for tool in ("CONCOCT", "MetaBAT2")
+    counts = "SELECT sample, assembly, run, count(*) FROM memberships GROUP BY ALL ORDER BY ALL"
+    assert rows(db, counts) == [
+        ("s1", name, tool, 5) for name in ("MEGAHIT", "SPAdes") for tool in ("CONCOCT", "MetaBAT2")
     ]
     assert db.ingest("d", "contig_to_bin_map.tsv").unchanged == 4
+
+
+@pytest.mark.parametrize("is_together", [True, False])
+@pytest.mark.parametrize("sample", ["s1", "MEGAHIT-s1"])
+def test_the_map_and_summary_of_nf_core_find_their_truth(db, write, sample, is_together):
+    members = each("MEGAHIT-s1\t{c}\tMetaBAT2\tMEGAHIT-MetaBAT2-s1.{b}.fa")
+    write(f"truth/{sample}.tsv", "contig\tgenome\tlength\n" + each("{c}\t{b}\t1000"))
+    if not is_together:
+        db.ingest("d", truth="truth/{sample}.tsv")
+    db.ingest(
+        "d",
+        write("map.tsv", f"assembly_id\tcontig_id\tbinner\tbin_id\n{members}"),
+        truth="truth/{sample}.tsv",
+        quality=write("q.tsv", "Name,Completeness,Contamination\nMEGAHIT-MaxBin2-s1.001,95,1\n"),
+    )
+    assert rows(db, "SELECT sample FROM samples") == [(sample,)]
+    scores = "SELECT run, recovery_bp, high_quality_mags FROM scores ORDER BY run"
+    assert rows(db, scores) == [("MaxBin2", None, 1), ("MetaBAT2", 1, None)]
 
 
 def test_a_star_gathers_bins_and_the_assembly_is_none(small, write):

@@ -114,8 +114,8 @@ def test_the_trace_of_nf_core_mag_fits_its_map_of_bins(db, write, caplog):
     )
     # Nothing tells which of b's tasks was for which assembler.
     found = rows(db, "SELECT sample, run, wall_seconds AS s FROM runs WHERE s IS NOT NULL")
-    assert found == [("MEGAHIT-a", "MetaBAT2", 5), ("MEGAHIT-a", "SemiBin2", 70)]
-    assert "'SemiBin2' (in 'MEGAHIT-b', 'SPAdes-b')" in caplog.text
+    assert found == [("a", "MetaBAT2", 5), ("a", "SemiBin2", 70)]
+    assert "'SemiBin2' (in 'b')" in caplog.text
 
 
 def test_a_joint_run_is_charged_once(db, write):

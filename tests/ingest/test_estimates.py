@@ -203,7 +203,7 @@ def test_one_table_is_divided_by_the_names_of_its_bins(db, write):
         "MEGAHIT-MetaBAT2-s_1.3.fa MEGAHIT-CONCOCT-s_1_7.fa SPAdes-MetaBAT2-s2.1.fa "
         "MEGAHIT-CONCOCTRefined-s_1.7_sub.fa MEGAHIT-MetaBAT2Refined-s_1.3.fa"
     )
-    assert load("a", nf_core, bin_names="{assembly}-*") == [
+    assert load("a", nf_core) == [
         ("s2", "SPAdes", "MetaBAT2", 1),
         ("s_1", "MEGAHIT", "CONCOCT", 1),
         ("s_1", "MEGAHIT", "DASTool", 2),
@@ -253,13 +253,13 @@ def test_the_summary_of_nf_core_goes_with_its_map_and_trace(db, write, summary_f
     trace = "name\tstatus\trealtime\nMAG:METABAT2_METABAT2 (s1)\tCOMPLETED\t60s\n"
     steps = [{"quality": summary}, {"runs": contigs}][:: 1 if summary_first else -1]
     db.ingest("d", **steps[0], costs=write("trace.txt", trace))
-    assert rows(db, "SELECT sample, assembly FROM samples") == [("MEGAHIT-s1", None)]
+    assert rows(db, "SELECT sample, assembly FROM samples") == [("s1", "MEGAHIT")]
     db.ingest("d", **steps[1])
     assert rows(
         db,
         """SELECT sample, run, wall_seconds, checkm2_completeness, busco_complete
         FROM runs JOIN estimates USING (sample, run) ORDER BY run""",
-    ) == [("MEGAHIT-s1", "DASTool", None, 0.95, 0.8), ("MEGAHIT-s1", "MetaBAT2", 60, 0.95, 0.8)]
+    ) == [("s1", "DASTool", None, 0.95, 0.8), ("s1", "MetaBAT2", 60, 0.95, 0.8)]
 
 
 def test_the_command_counts_and_previews_runs_without_memberships(db, cli, write):

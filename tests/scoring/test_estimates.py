@@ -46,8 +46,7 @@ EXPECTED = {
 def public(reference, tmp_path_factory):
     db = binstore.connect(tmp_path_factory.mktemp("mags") / "mags.duckdb")
     for dataset, pattern in PUBLIC.items():
-        bin_names = "{assembly}-*" if dataset.startswith("nfcore") else None
-        db.ingest(dataset, quality=reference / "real-mags" / dataset / pattern, bin_names=bin_names)
+        db.ingest(dataset, quality=reference / "real-mags" / dataset / pattern)
     for name, settings in SCORINGS.items():
         db.score(name, **settings)
     return db

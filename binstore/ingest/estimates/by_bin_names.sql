@@ -42,21 +42,28 @@ UPDATE open_row SET run = namesake.run, sample = namesake.sample, assembly = nam
 FROM namesake
 WHERE open_row.row_id = namesake.row_id;
 
--- The names that nf-core/mag gives. The refined bins of all binners are DAS Tool's. As in its map
--- of contigs, each assembly is a sample, unless the user or the dataset has sample and assembly apart.
+-- The names that nf-core/mag gives, placed as the rows of its map of contigs are. The refined bins
+-- of all binners are DAS Tool's.
 UPDATE open_row
 SET run = if(regexp_matches(told.binner, 'Refined$|^DASTool'), 'DASTool', told.binner),
-    sample = coalesce(open_row.sample, if(is_apart, told.name, told.assembler || '-' || told.name)),
-    assembly = coalesce(open_row.assembly, if(is_apart, told.assembler, NULL))
+    sample = told.sample,
+    assembly = coalesce(open_row.assembly, if(is_unnamed, NULL, told.assembler))
 FROM (
     SELECT
-        *,
-        coalesce(sample, assembly) IS NOT NULL
-            OR name IN (SELECT sample FROM _store.sample WHERE dataset = $dataset) AS is_apart
+        row_id, binner, assembler, sample,
+        are_assemblies_samples OR (count(DISTINCT assembler) OVER (PARTITION BY sample) = 1 AND sample IN (
+            SELECT sample FROM _store.sample WHERE dataset = $dataset GROUP BY sample HAVING count(assembly) = 0
+        )) AS is_unnamed
     FROM (
-        SELECT row_id, sample, assembly, unnest(regexp_extract(bin, $nf_core, ['assembler', 'binner', 'name']))
-        FROM open_row
-        WHERE run IS NULL AND regexp_matches(bin, $nf_core)
+        SELECT *, coalesce(given, if(are_assemblies_samples, assembler || '-' || name, name)) AS sample
+        FROM (
+            SELECT row_id, sample AS given, unnest(regexp_extract(bin, $nf_core, ['assembler', 'binner', 'name']))
+            FROM open_row
+            WHERE run IS NULL AND regexp_matches(bin, $nf_core)
+        ), (
+            SELECT count(*) > 0 AS are_assemblies_samples FROM _store.sample
+            WHERE dataset = $dataset AND regexp_matches(sample, '^' || $assembler || '-')
+        )
     )
 ) AS told
 WHERE open_row.row_id = told.row_id;

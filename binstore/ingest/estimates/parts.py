@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from binstore.errors import BinstoreError, InputError, counted, examples
 from binstore.formats.binners import BINNER
+from binstore.formats.catalog import NF_CORE_ASSEMBLER
 from binstore.ingest.attachments import NamedFile
 from binstore.ingest.estimates import names
 from binstore.ingest.estimates.rows import define_plain_name
@@ -62,6 +63,7 @@ def divide(
             "by_bin_names.sql",
             dataset=known.dataset,
             nf_core=names.NF_CORE,
+            assembler=NF_CORE_ASSEMBLER,
             run_word=names.any_word(known.runs, also=BINNER),
             sample_word=names.any_word(known.samples),
         )

@@ -3,6 +3,7 @@
 The sample is the one that the command names, else the one that the file names, else the dataset's
 only one, else a new one named after the dataset. The assembly is the one that the command or the
 file names, else the sample's only or unnamed one, else the one that all samples of the file have.
+A run whose file names just one assembly of a sample goes to the unnamed one, if that is stored.
 """
 
 from collections import Counter, defaultdict
@@ -96,10 +97,11 @@ def _name_assemblies(
     samples_of: dict[Source, set[str]] = defaultdict(set)
     for old in stored:
         assemblies[old.sample].add(old.assembly)
+    given = _given_assemblies(named, {s for s, own in assemblies.items() if own == {None}})
     for binning, sample in named.items():
         samples_of[binning.source].add(sample)
-        if binning.assembly:
-            assemblies[sample].add(binning.assembly)
+        if given[binning]:
+            assemblies[sample].add(given[binning])
     shared = {
         source: set.intersection(*[assemblies[s] for s in samples if assemblies[s]] or [set()])
         for source, samples in samples_of.items()
@@ -107,8 +109,8 @@ def _name_assemblies(
     places = {}
     for binning, sample in named.items():
         source, own = binning.source, assemblies[sample]
-        if binning.assembly or not own or None in own:
-            places[binning] = Place(sample, binning.assembly)
+        if given[binning] or not own or None in own:
+            places[binning] = Place(sample, given[binning])
         elif len(own) == 1 or len(shared[source]) == 1:
             places[binning] = Place(sample, next(iter(own if len(own) == 1 else shared[source])))
         else:
@@ -116,3 +118,19 @@ def _name_assemblies(
             cause = f"nothing says which of the assemblies {choices} of sample {sample!r} this is"
             errors.append(source.error(cause, "Add --assembly, or put {assembly} in the pattern."))
     return places
+
+
+def _given_assemblies(
+    named: Mapping[PendingBinning, str], unnamed: Collection[str]
+) -> dict[PendingBinning, str | None]:
+    """``unnamed`` is the samples whose only stored assembly has no name."""
+    said: dict[str, set[str | None]] = defaultdict(set)
+    for binning, sample in named.items():
+        said[sample].add(binning.layout.assembly)
+
+    def given(binning: PendingBinning, sample: str) -> str | None:
+        is_stored = binning.source.role == "run" and sample in unnamed
+        is_only = len(said[sample] - {None}) == 1
+        return binning.source.assembly if is_stored and is_only else binning.assembly
+
+    return {binning: given(binning, sample) for binning, sample in named.items()}
