@@ -19,8 +19,11 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def db(tmp_path):
-    """A database that does not exist yet, at the command line's default path."""
-    return binstore.connect(tmp_path / "binstore.duckdb")
+    """A database that does not exist yet, at the command line's default path.
+
+    Its few rows give further threads nothing to do, and other tests are using the cores.
+    """
+    return binstore.connect(tmp_path / "binstore.duckdb", threads=1)
 
 
 @pytest.fixture(scope="session")
