@@ -41,7 +41,8 @@ def read_cami(
     path: Path, content: Iterable[Block], needs: str, top: Sequence[str]
 ) -> Iterator[Chunk]:
     """Follow the sections of a CAMI file. ``top`` is its first lines."""
-    unbinned = tuple(_SAYS_UNBINNED.findall("\n".join(top)))
+    remarks = re.findall("\n(#.*)", "\n".join(["", *top]))
+    unbinned = tuple(_SAYS_UNBINNED.findall("\n".join(remarks)))
     sample = layout = separator = None
     known, comments = CAMI, delimited.Comments(path)
     for is_tag, block in chain.from_iterable(map(_cut_at_tags, content)):
@@ -68,7 +69,7 @@ def read_cami(
     if layout is None:
         raise _no_columns(path, None)
     comments.report()
-    for line_text in top:
+    for line_text in remarks:
         if line_text.startswith(_EMPTY_SAMPLES):
             for name in filter(None, line_text.split("\t")[1:]):
                 yield Chunk(layout._replace(sample=name), path, "", ())

@@ -46,7 +46,7 @@ def top_lines(path: Path) -> list[str]:
 
 def is_row(line: str) -> bool:
     """Say whether a line is neither blank nor a comment."""
-    return bool(line.strip(_SEPARATORS).strip()) and not _COMMENT.match(line)
+    return bool(line.strip(_SEPARATORS).strip()) and not line.startswith(("#", '"#'))
 
 
 def is_number(cell: str) -> bool:
@@ -125,7 +125,7 @@ def split(line: str, separator: str) -> list[str]:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator != "\t"))
     else:
         cells = line.split(None if separator == " " else separator)
-    return [cell.strip() for cell in cells]
+    return [*map(str.strip, cells)]
 
 
 def column_name(cell: str) -> str:

@@ -12,7 +12,7 @@ from binstore.formats.chunks import Chunk, Layout
 from binstore.formats.columns import Columns
 from binstore.formats.folder import bin_name, has_sequence_suffix
 from binstore.formats.sequences import Record, gc_share, read_segments, read_sequences
-from binstore.formats.sniffing import sniff
+from binstore.formats.sniffing import sniff, sniffed
 from binstore.formats.table import read_table
 from binstore.formats.text import numbered_lines
 
@@ -25,19 +25,19 @@ def read_binning(
     path: Path, needs: str, forced: Format | None, columns: Columns | None = None
 ) -> Iterator[Chunk]:
     """Read one file of memberships. ``needs`` is the field that holds the bins."""
-    known = sniff(path)
+    known, content = sniffed(path)
     if known is GFA:
         raise InputError(path, 1, "an assembly graph is not a binning", "Give it as --contigs.")
     if needs == "bin" and (forced is HYASP_FASTA or known or has_sequence_suffix(path)):
         return _hyasp_contigs(path)
-    return read_table(path, needs, forced, columns)
+    return read_table(path, content, needs, forced, columns)
 
 
 def read_contigs(path: Path, columns: Columns | None = None) -> Iterator[Chunk]:
     """Read the contigs of an assembly, with their lengths and what else the file gives."""
-    known = sniff(path)
+    known, content = sniffed(path)
     if known is None:
-        return map(_without_bins, read_table(path, "length", columns=columns))
+        return map(_without_bins, read_table(path, content, "length", columns=columns))
     records = read_segments(path) if known is GFA else ((r, "") for r in read_sequences(path))
     rows = (
         (r.line, f"{r.header}\t{r.length}\t{depth}\t{_or_blank(gc_share(r.text))}")

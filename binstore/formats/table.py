@@ -13,17 +13,21 @@ from binstore.formats.catalog import CAMI, Format
 from binstore.formats.chunks import Chunk
 from binstore.formats.columns import Columns
 from binstore.formats.header import recognise
-from binstore.formats.text import MAX_SEQUENCE_LINE, MAX_TABLE_LINE, Block, blocks
+from binstore.formats.text import MAX_TABLE_LINE, Block, checked
 from binstore.log import note
 
 
 def read_table(
-    path: Path, needs: str, forced: Format | None = None, columns: Columns | None = None
+    path: Path,
+    content: Iterator[Block],
+    needs: str,
+    forced: Format | None = None,
+    columns: Columns | None = None,
 ) -> Iterator[Chunk]:
     """Yield a table's rows, in at least one chunk. ``needs`` is bin, length, or taxon as bin."""
     # Kraken2 lists every k-mer of a contig on its line.
-    rest = blocks(path, MAX_SEQUENCE_LINE if needs == "taxon" else MAX_TABLE_LINE)
-    first = next(rest, Block("", range(1, 1)))
+    rest = content if needs == "taxon" else (checked(path, b, MAX_TABLE_LINE) for b in content)
+    first = next(rest)
     top = delimited.head(first.text)
     if forced is CAMI or is_cami(top):
         yield from read_cami(path, chain([first], rest), needs, top)

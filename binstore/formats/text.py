@@ -42,8 +42,7 @@ def blocks(path: Path, max_line: int | None = MAX_TABLE_LINE) -> Generator[Block
                     text += stream.readline(max_line + 1)
                     text += "" if text.endswith("\n") else "\n"
                 block = Block(text, range(line, line + text.count("\n")))
-                _check(path, block, max_line)
-                yield block
+                yield checked(path, block, max_line)
                 line = block.lines.stop
     except (InputError, MemoryError):
         raise
@@ -56,13 +55,15 @@ def blocks(path: Path, max_line: int | None = MAX_TABLE_LINE) -> Generator[Block
         raise InputError(path, None, cause, "Copy or download it again.") from error
 
 
-def _check(path: Path, block: Block, max_line: int | None) -> None:
+def checked(path: Path, block: Block, max_line: int | None) -> Block:
+    """Refuse what is no text, or ends in too long a line. Only the last line can be that long."""
     text, lines = block
     if "\0" in text:
         raise _not_text(path, lines.start + text.count("\n", 0, text.index("\0")))
     if max_line is not None and len(text) - text.rfind("\n", 0, -1) - 2 > max_line:
         cause = f"the line is longer than {max_line:,} characters"
         raise InputError(path, lines[-1], cause, "Check that this is the file you meant.")
+    return block
 
 
 def _not_text(path: Path, line: int) -> InputError:
