@@ -7,6 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+Integers = NDArray[np.integer]
+Counts = NDArray[np.int64]
+Ids = NDArray[np.int32]
+Indices = NDArray[np.intp]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 Columns = dict[str, Array]
 NONE = -1
 """In a column of ids or row numbers: there is none."""
@@ -33,6 +39,30 @@ def distinct_pairs(high: Array, low: Array) -> tuple[Array, Array, Array]:
     else:
         keys, numbers = keys[steps > 0], np.cumsum(steps > 0) - 1
     return keys >> 32, keys & 0xFFFFFFFF, numbers
+
+
+def starts_group(column: Array, *others: Array) -> Array:
+    """Mark the first row, and each that differs from the row before it.
+
+    >>> starts_group(np.array([4, 4, 7, 7]), np.array([0, 0, 0, 1])).tolist()
+    [True, False, True, True]
+    """
+    is_first = np.ones(len(column), dtype=bool)
+    np.not_equal(column[1:], column[:-1], out=is_first[1:])
+    for other in others:
+        is_first[1:] |= other[1:] != other[:-1]
+    return is_first
+
+
+def ranges(starts: Integers, counts: Integers) -> Counts:
+    """Return several ranges of numbers, one after the other.
+
+    >>> ranges(np.array([10, 3]), np.array([2, 3])).tolist()
+    [10, 11, 3, 4, 5]
+    """
+    numbers: Counts = (starts - counts.cumsum(dtype=np.int64) + counts).repeat(counts)
+    numbers += np.arange(len(numbers))
+    return numbers
 
 
 def sums_by(groups: Array, values: Array, n_groups: int) -> Array:

@@ -4,14 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from binstore.metrics.arrays import best_by
+from binstore.metrics.arrays import Counts, Flags, best_by
 from binstore.metrics.clustering import Contingency
 from binstore.metrics.repeats import Cell
 
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 Placed = tuple[int, int, int]
 """A contig's bin in A, its bin in B, and its length."""
 
@@ -19,13 +16,15 @@ Placed = tuple[int, int, int]
 class Cells(NamedTuple):
     """The cells of a contingency table that hold a contig, ordered by their bins' numbers."""
 
-    bins_a: Ints
-    bins_b: Ints
-    n_bp: Ints
-    n_seq: Ints
+    bins_a: Counts
+    bins_b: Counts
+    n_bp: Counts
+    n_seq: Counts
 
     @classmethod
-    def summed(cls, bins_a: Ints, bins_b: Ints, n_bp: Ints, n_seq: Ints | None = None) -> Self:
+    def summed(
+        cls, bins_a: Counts, bins_b: Counts, n_bp: Counts, n_seq: Counts | None = None
+    ) -> Self:
         """Add up entries that have the same two bins. Without ``n_seq``, each is one contig."""
         width = int(bins_b.max(initial=0)) + 1
         slots = bins_a.astype(np.int64) * width + bins_b
@@ -58,13 +57,13 @@ class Cells(NamedTuple):
         """Tell for A and for B which cells are the largest of their bin. Ties go to the first."""
         positions = np.arange(len(self.n_bp))
 
-        def leading_in(bins: Ints) -> Flags:
+        def leading_in(bins: Counts) -> Flags:
             largest = best_by(bins, self.n_bp, bins.max(initial=0) + 1)
             return np.equal(largest[bins], positions)
 
         return leading_in(self.bins_a), leading_in(self.bins_b)
 
-    def contingency(self, sizes: Ints) -> Contingency:
+    def contingency(self, sizes: Counts) -> Contingency:
         """Return the table with its margins, for ``n_bp`` or ``n_seq`` as the sizes."""
         margins = (np.bincount(bins, sizes).astype(np.int64) for bins in (self.bins_a, self.bins_b))
         return Contingency(sizes[sizes > 0], *(m[m > 0].tolist() for m in margins))  # type: ignore[arg-type]

@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from binstore.metrics.cells import Cells, Flags
+from binstore.metrics.arrays import Flags
+from binstore.metrics.cells import Cells
 from binstore.metrics.matching import DEFAULT_BUDGET, MAX_BUDGET, Matching, match_repeats
 from binstore.metrics.repeats import Cell, Repeat
 

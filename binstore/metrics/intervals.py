@@ -2,23 +2,10 @@
 
 import numpy as np
 
-from binstore.metrics.arrays import Array
+from binstore.metrics.arrays import Array, starts_group
 
 MAX_POSITION = 10**10
 """With this limit, the stretches of 900 million groups fit on one axis of 64-bit integers."""
-
-
-def starts_group(column: Array, *others: Array) -> Array:
-    """Mark the first row, and each that differs from the row before it.
-
-    >>> starts_group(np.array([4, 4, 7, 7]), np.array([0, 0, 0, 1])).tolist()
-    [True, False, True, True]
-    """
-    is_first = np.ones(len(column), dtype=bool)
-    np.not_equal(column[1:], column[:-1], out=is_first[1:])
-    for other in others:
-        is_first[1:] |= other[1:] != other[:-1]
-    return is_first
 
 
 def added_in_order(is_first: Array, start: Array, stop: Array) -> Array:

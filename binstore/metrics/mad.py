@@ -8,12 +8,11 @@ from math import fsum, nan, sqrt
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from binstore.errors import BinstoreError
+from binstore.metrics.arrays import Flags, Floats, Indices, Integers
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
 Ordered = list[float] | Floats
 """Values in rising order."""
 
@@ -92,13 +91,13 @@ class Filtered:
     """Every round, parents before their children, and a flag for each value that was not kept."""
 
     rounds: list[Round]
-    outliers: NDArray[np.bool_]
+    outliers: Flags
 
 
 def mad_filter(
     values: ArrayLike,
     rule: Rule = PAPER_RULE,
-    regroup: Callable[[Indices], NDArray[np.integer]] = np.zeros_like,
+    regroup: Callable[[Indices], Integers] = np.zeros_like,
 ) -> Filtered:
     """Remove outliers from each group of finite values, round by round, until it is finished.
 
@@ -158,9 +157,7 @@ def _in_order(values: Floats) -> Ordered:
     return sorted(values.tolist())
 
 
-def split_by_label(
-    places: Indices, labels: NDArray[np.integer], min_size: int = 1
-) -> list[Indices]:
+def split_by_label(places: Indices, labels: Integers, min_size: int = 1) -> list[Indices]:
     """Split places by label, leaving out small groups. Groups come in order of first place."""
     order = np.argsort(labels, kind="stable")
     starts = np.flatnonzero(np.diff(labels[order], prepend=labels[order[:1]] - 1))

@@ -13,11 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from binstore.metrics.arrays import Floats, Indices
 from binstore.metrics.matching_few import ROUNDING
 from binstore.metrics.repeats import Bin, Cell, Repeat
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
 Paths = NDArray[np.uint32]
 
 FIRST_WIDTH, MAX_WIDTH = 32, 512  # Paths extended at once.
@@ -31,10 +30,10 @@ class Grid(NamedTuple):
     """A repeat's choices: a row per copy on its scarcer side, a column per bin on the other."""
 
     repeat: Repeat
-    cells: Ints
-    room: Ints  # Copies in each column's bin.
+    cells: Indices
+    room: Indices  # Copies in each column's bin.
     first_level: int
-    relaxed: Ints  # One row per bin, and a column per copy that those rows could use.
+    relaxed: Indices  # One row per bin, and a column per copy that those rows could use.
 
 
 class Search:
@@ -266,7 +265,7 @@ def _assignment_prices(costs: Floats) -> tuple[Floats, Floats]:
     return cheapest.sum(axis=(0, 1)) + least.sum(axis=0), cheapest + np.minimum(left, least[-1])
 
 
-def _cheapest_of_equals(states: Floats, costs: Floats) -> Ints:
+def _cheapest_of_equals(states: Floats, costs: Floats) -> Indices:
     """Return the cheapest of each set of equal columns, or the first of the cheapest."""
     keys = np.ascontiguousarray(states.T).view(f"V{states.itemsize * len(states)}").ravel()
     order = np.argsort(costs, kind="stable")[::-1]

@@ -20,12 +20,14 @@ from binstore.metrics.arrays import (
     divide,
     maxima_by,
     paired,
+    ranges,
+    starts_group,
     sums_by,
     take,
     where,
 )
 from binstore.metrics.contig_parts import contig_parts
-from binstore.metrics.intervals import MAX_POSITION, added_in_order, starts_group
+from binstore.metrics.intervals import MAX_POSITION, added_in_order
 from binstore.metrics.matches import Matches, grade
 
 Table = Mapping[str, Array]
@@ -110,11 +112,10 @@ class Positions:
 
     def _in_bins(self, contig: Array, bin_row: Array) -> tuple[Array, Array]:
         """List each bin with the rows of its contigs' alignments, along the references."""
-        places = self._bounds[contig]
+        places: Array = self._bounds[contig]
         n = self._bounds[1:][contig] - places
         if (n != 1).any():
-            places = np.repeat(places - (np.cumsum(n) - n), n) + np.arange(n.sum())
-            bin_row = np.repeat(bin_row, n)
+            places, bin_row = ranges(places, n), bin_row.repeat(n)
         keys = paired(bin_row, self._by_contig[places])
         keys.sort()
         return keys >> 32, keys & 0xFFFFFFFF

@@ -13,7 +13,7 @@ from binstore.metrics.kinds import GENOME, ranked_as
 from binstore.metrics.resampling import resample_weights
 from binstore.ranking import places
 from binstore.ranking.by_genome import GenomeDraws
-from binstore.ranking.groups import Groups, drawn_replicates, require_keys
+from binstore.ranking.groups import Groups, drawn_replicates, means_in_turn, require_keys
 from binstore.ranking.places import Evidence, Placed, merit_of, parts_of
 from binstore.ranking.results import Results, results_at_ranks
 from binstore.ranking.selection import Board, Selection
@@ -146,13 +146,7 @@ def _by_genome(
     if draws.n_genomes < 2:
         return None
     sizes = groups.sizes[tested]
-
-    starts = np.cumsum(sizes) - sizes
-
-    def by_group(of_runs: Array) -> Array:
-        of_groups: Array = np.add.reduceat(of_runs, starts) / sizes[:, None]
-        return of_groups
-
+    by_group = partial(means_in_turn, sizes=sizes)
     resampled = np.hstack(
         [
             by_group(merit_of(board.metric, partial(draws.scores, weights=weights)))
@@ -160,7 +154,7 @@ def _by_genome(
         ]
     )
     influence, outcome, bin_id = draws.parts(parts_of(board.metric))
-    parts = GenomeParts(by_group(influence), by_group(outcome), bin_id[starts])
+    parts = GenomeParts(by_group(influence), by_group(outcome), bin_id[np.cumsum(sizes) - sizes])
     return Evidence("genomes", resampled, differences_over_genomes(scores, resampled, parts))
 
 

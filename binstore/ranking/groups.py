@@ -30,14 +30,18 @@ class Groups:
 
     def means(self, values: Array) -> Array:
         """Average the rows of each group's entries."""
-        starts = np.cumsum(self.sizes) - self.sizes
-        means: Array = np.add.reduceat(values[self._order] * 1.0, starts) / self.sizes[:, None]
-        return means
+        return means_in_turn(values[self._order], self.sizes)
 
     def spreads(self, scores: Array) -> Array:
         """Return the standard deviation between each group's replicates; NaN for a single one."""
         with np.errstate(invalid="ignore"):
             return np.array([scores[m].std(ddof=1) if len(m) > 1 else np.nan for m in self.members])
+
+
+def means_in_turn(values: Array, sizes: Array) -> Array:
+    """Average rows that come group by group."""
+    means: Array = np.add.reduceat(values * 1.0, np.cumsum(sizes) - sizes) / sizes[:, None]
+    return means
 
 
 def drawn_replicates(deviations: Array, n_replicates: int, seed: int) -> Array:

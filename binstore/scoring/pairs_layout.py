@@ -7,10 +7,9 @@ from math import fsum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from binstore.metrics.arrays import NONE
-from binstore.metrics.cells import Cells, Ints
+from binstore.metrics.arrays import NONE, Counts, Flags, Floats
+from binstore.metrics.cells import Cells
 from binstore.metrics.dissimilarity import Overlap
 from binstore.metrics.repeats import Repeat
 from binstore.store import Record, Session
@@ -22,23 +21,23 @@ MAX_ENTRIES = 8_000_000
 class Contigs(NamedTuple):
     """The contigs of a sample, shortest first, so that sums do not depend on the order of input."""
 
-    ids: Ints
-    lengths: Ints  # An unknown length counts as 1 bp, which still tells where two runs differ.
-    weights: NDArray[np.float64]
-    unmeasured: Ints  # Positions of the contigs whose length is unknown.
+    ids: Counts
+    lengths: Counts  # An unknown length counts as 1 bp, which still tells where two runs differ.
+    weights: Floats
+    unmeasured: Counts  # Positions of the contigs whose length is unknown.
 
 
 class Layout(NamedTuple):
     """Where one binning puts the contigs of its sample, by their position in ``contigs``."""
 
     contigs: Contigs
-    bin_of: Ints  # Negative for an unbinned contig.
+    bin_of: Counts  # Negative for an unbinned contig.
     repeated: dict[int, tuple[int, ...]]  # The bin of each copy, for contigs with several.
 
     def bins(self, position: int) -> tuple[int, ...]:
         return self.repeated.get(position) or (int(self.bin_of[position]),)
 
-    def unmeasured(self) -> NDArray[np.bool_]:
+    def unmeasured(self) -> Flags:
         """Tell, for each contig of unknown length, whether it is binned."""
         return np.not_equal(self.bin_of[self.contigs.unmeasured], NONE)
 
@@ -49,7 +48,7 @@ def overlap_of(a: Layout, b: Layout) -> tuple[Overlap, list[int]]:
     in_a, in_b = a.bin_of != NONE, b.bin_of != NONE
     in_both = in_a & in_b
 
-    def weigh(chosen: NDArray[np.bool_], *sides: Layout) -> float:
+    def weigh(chosen: Flags, *sides: Layout) -> float:
         further_copies = fsum(
             (len(bins) - 1) * weights[position]
             for side in sides

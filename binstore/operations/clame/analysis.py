@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from binstore.log import note, progress
-from binstore.metrics.mad import Filtered, Floats, Round, Rule, mad_filter
+from binstore.metrics.arrays import Counts, Floats, Ids, Integers
+from binstore.metrics.mad import Filtered, Round, Rule, mad_filter
 from binstore.operations.clame.false_mates import are_false_mates
 from binstore.operations.clame.joining import PIECE_READS, UNBINNED, join_pieces
-from binstore.operations.overlaps.arrays import Counts, Ids, Integers
 from binstore.operations.overlaps.bases import Bases
 from binstore.operations.overlaps.graph import Graph
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from binstore.errors import BinstoreError, InputError
 from binstore.formats.reads import Batch, format_of, name_of, read_batches
+from binstore.metrics.arrays import Integers
 from binstore.metrics.mad import split_by_label
 from binstore.operations.clame.binning import ReadBinning
 from binstore.operations.clame.joining import UNBINNED
-from binstore.operations.overlaps.arrays import Integers
 
 FILE_BUFFER = 1 << 16  # Characters, so that each file need be opened only now and then.
 MAX_BUFFER = 1 << 25

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from binstore.metrics.arrays import Columns
-from binstore.metrics.mad import STATISTICS, Floats, split_by_label
+from binstore.metrics.arrays import Columns, Counts, Floats, Ids, Integers
+from binstore.metrics.mad import STATISTICS, split_by_label
 from binstore.operations.clame.analysis import NO_MATES, Analysis, Method, analyse_edges
 from binstore.operations.clame.joining import UNBINNED
-from binstore.operations.overlaps.arrays import Counts, Ids, Integers
 from binstore.operations.overlaps.reads import Reads, read_graph
 from binstore.operations.overlaps.workspace import Workspace
 from binstore.operations.refine.groups import Groups

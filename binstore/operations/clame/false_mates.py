@@ -5,8 +5,7 @@ Keeping such mates together would mix all the genomes.
 
 import numpy as np
 
-from binstore.metrics.mad import Floats
-from binstore.operations.overlaps.arrays import Ids, Integers
+from binstore.metrics.arrays import Floats, Ids, Integers
 from binstore.operations.overlaps.edges import edge_keys
 from binstore.operations.overlaps.graph import Graph
 

@@ -11,15 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from binstore.metrics.intervals import starts_group
-from binstore.metrics.mad import Floats
-from binstore.operations.overlaps.arrays import (
-    Ids,
-    Integers,
-    connect,
-    marks,
-    slices,
-)
+from binstore.metrics.arrays import Floats, Ids, Integers, starts_group
+from binstore.operations.overlaps.arrays import connect, marks, slices
 from binstore.operations.overlaps.bases import Bases, Tallies
 from binstore.operations.overlaps.edges import distinct, edge_keys, ends_of
 from binstore.operations.overlaps.graph import Graph

@@ -1,29 +1,14 @@
-"""Array types, and the few array operations that numpy lacks."""
+"""Cutting work into slices, and sparse tables."""
 
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+
+from binstore.metrics.arrays import Ids, Integers
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-Integers = NDArray[np.integer]
-Counts = NDArray[np.int64]
-Ids = NDArray[np.int32]
-Flags = NDArray[np.bool_]
-
-
-def ranges(starts: Integers, counts: Integers) -> Counts:
-    """Return several ranges of numbers, one after the other.
-
-    >>> ranges(np.array([10, 3]), np.array([2, 3])).tolist()
-    [10, 11, 3, 4, 5]
-    """
-    numbers: Counts = (starts - counts.cumsum(dtype=np.int64) + counts).repeat(counts)
-    numbers += np.arange(len(numbers))
-    return numbers
 
 
 def slices(n_items: int, size: int) -> list[slice]:

@@ -9,14 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from binstore.operations.overlaps.arrays import (
-    Counts,
-    Flags,
-    Ids,
-    Integers,
-    ranges,
-    slices_by_weight,
-)
+from binstore.metrics.arrays import Counts, Flags, Ids, Integers, ranges
+from binstore.operations.overlaps.arrays import slices_by_weight
 from binstore.operations.overlaps.workspace import Workspace
 
 Bytes = NDArray[np.uint8]

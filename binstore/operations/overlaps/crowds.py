@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from binstore.operations.overlaps.arrays import Counts, Flags, Ids, Integers, marks
+from binstore.metrics.arrays import Counts, Flags, Ids, Integers
+from binstore.operations.overlaps.arrays import marks
 from binstore.operations.overlaps.words import Hits
 
 if TYPE_CHECKING:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from binstore.metrics.intervals import starts_group
-from binstore.operations.overlaps.arrays import Counts, Flags, Ids, Integers, ranges
+from binstore.metrics.arrays import Counts, Flags, Ids, Integers, ranges, starts_group
 from binstore.operations.overlaps.workspace import Workspace
 
 RUN_KEYS = 1 << 21  # As many as a thread sorts at once.

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from binstore.operations.overlaps.arrays import Counts, Ids, Integers, connect
+from binstore.metrics.arrays import Counts, Ids, Integers
+from binstore.operations.overlaps.arrays import connect
 from binstore.operations.overlaps.crowds import Crowds
 from binstore.operations.overlaps.edges import Edges, distinct, edge_keys, ends_of, write_runs
 from binstore.operations.overlaps.workspace import Workspace

@@ -10,7 +10,7 @@ import numpy as np
 from binstore.errors import InputError
 from binstore.formats.reads import name_of, read_batches
 from binstore.formats.text import MAX_TABLE_LINE
-from binstore.operations.overlaps.arrays import Counts, Ids
+from binstore.metrics.arrays import Counts, Ids
 from binstore.store import Session
 from binstore.store.session import literal
 

@@ -14,7 +14,7 @@ from binstore.errors import BinstoreError, InputError, counted
 from binstore.formats.graphs import read_edges
 from binstore.formats.reads import format_of, read_batches
 from binstore.log import note, progress
-from binstore.operations.overlaps.arrays import Ids, Integers
+from binstore.metrics.arrays import Ids, Integers
 from binstore.operations.overlaps.bases import Bases, gather, minimizers, pack
 from binstore.operations.overlaps.edges import BLOCK_KEYS
 from binstore.operations.overlaps.graph import Graph

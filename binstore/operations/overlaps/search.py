@@ -7,7 +7,8 @@ from itertools import starmap
 import numpy as np
 
 from binstore.errors import BinstoreError
-from binstore.operations.overlaps.arrays import Counts, slices_by_weight
+from binstore.metrics.arrays import Counts
+from binstore.operations.overlaps.arrays import slices_by_weight
 from binstore.operations.overlaps.bases import Bases
 from binstore.operations.overlaps.crowds import Crowds
 from binstore.operations.overlaps.edges import Edges, Run, edge_keys, write_runs

@@ -12,15 +12,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from binstore.metrics.intervals import starts_group
-from binstore.operations.overlaps.arrays import (
-    Flags,
-    Ids,
-    Integers,
-    ranges,
-    slices,
-    slices_by_weight,
-)
+from binstore.metrics.arrays import Flags, Ids, Integers, ranges, starts_group
+from binstore.operations.overlaps.arrays import slices, slices_by_weight
 from binstore.operations.overlaps.bases import REVERSE_COMPLEMENT, SCRAMBLER, Bases
 
 Limbs = NDArray[np.uint64]

@@ -7,10 +7,8 @@ import numpy as np
 
 from binstore.errors import BinstoreError, counted
 from binstore.log import progress
-from binstore.metrics.arrays import Columns
-from binstore.metrics.intervals import starts_group
-from binstore.metrics.mad import Indices, Rule
-from binstore.operations.overlaps.arrays import ranges
+from binstore.metrics.arrays import Columns, Indices, ranges, starts_group
+from binstore.metrics.mad import Rule
 from binstore.operations.refine.groups import Groups
 from binstore.operations.refine.history import History
 from binstore.operations.refine.parents import Parent

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from binstore.metrics.mad import Floats
-from binstore.operations.overlaps.arrays import Counts, Flags, Integers, ranges
+from binstore.metrics.arrays import Counts, Flags, Floats, Integers, ranges
 
 
 class Groups(NamedTuple):

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from binstore.metrics.arrays import Array, Columns
-from binstore.metrics.mad import Floats
+from binstore.metrics.arrays import Array, Columns, Floats
 from binstore.operations.refine.groups import Groups
 
 N_BARS = 30

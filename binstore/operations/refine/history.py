@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from binstore.errors import BinstoreError
-from binstore.metrics.arrays import Columns
-from binstore.operations.overlaps.arrays import Integers
+from binstore.metrics.arrays import Columns, Integers
 from binstore.operations.refine.groups import Groups
 from binstore.operations.refine.histograms import histograms
 from binstore.operations.refine.rounds import STOPS

@@ -4,8 +4,8 @@ from itertools import count
 
 import numpy as np
 
-from binstore.metrics.arrays import Columns, divide
-from binstore.metrics.mad import CUT_STEP, NORMAL_SCALE, Floats, Rule, Stop, reasons_to_stop
+from binstore.metrics.arrays import Columns, Floats, divide
+from binstore.metrics.mad import CUT_STEP, NORMAL_SCALE, Rule, Stop, reasons_to_stop
 from binstore.operations.refine.groups import Groups
 
 STOPS = (None, *Stop)

@@ -11,7 +11,8 @@ from binstore.formats.delimited import column_name
 from binstore.ingest.load import load
 from binstore.ingest.sources import Source
 from binstore.log import note
-from binstore.metrics.mad import Indices, Rule
+from binstore.metrics.arrays import Indices
+from binstore.metrics.mad import Rule
 from binstore.operations.refine.filtering import filter_bins
 from binstore.operations.refine.history import refuse_to_replace
 from binstore.operations.refine.parents import Parent, find_parents
