@@ -19,7 +19,7 @@ _EMPTY_SAMPLES = "# Samples without a bin:\t"
 
 _TAG = re.compile(r'^[ \t"]*(@.*)\n', re.MULTILINE)
 _START = re.compile(r'^[ \t"]*@(@|sample_?id *:|version *:)', re.MULTILINE | re.IGNORECASE)
-_SAYS_UNBINNED = re.compile(r"^# *(\S+) \w+ (?:unclustered|unbinned)\b", re.MULTILINE)
+_SAYS_UNBINNED = re.compile(r"#\s*(\S+)\s+\w+\s+(?:unclustered|unbinned)\b", re.IGNORECASE)
 
 
 def section(sample: str, titles: Sequence[str], *, is_plasmid: bool) -> str:
@@ -41,8 +41,8 @@ def read_cami(
     path: Path, content: Iterable[Block], needs: str, top: Sequence[str]
 ) -> Iterator[Chunk]:
     """Follow the sections of a CAMI file. ``top`` is its first lines."""
-    remarks = re.findall("\n(#.*)", "\n".join(["", *top]))
-    unbinned = tuple(_SAYS_UNBINNED.findall("\n".join(remarks)))
+    remarks = re.findall('\n"?(#.*)', "\n".join(["", *top]))
+    unbinned = tuple(found[1] for found in map(_SAYS_UNBINNED.match, remarks) if found)
     sample = layout = separator = None
     known, comments = CAMI, delimited.Comments(path)
     for is_tag, block in chain.from_iterable(map(_cut_at_tags, content)):

@@ -59,6 +59,7 @@ GENOME_RUNS = {
         {"a": "# x\n@sampleid: d\n@@BINID\t\tSEQUENCEID\n" + each("{b}\t{c}\n# y")},
     ),
     "cami-comment": ("cami", {"a": "# bin_0 represents unclustered\n" + CAMI + "c6\tbin_0\n"}),
+    "cami-typed": ("cami", {"a": '"#\xa0b_ is\xa0Unbinned, all"\n' + CAMI + "c6\tb_\n"}),
     "cami-excel": ("cami", {"a.csv": "@SampleID:d;\r\n@@SEQUENCEID;BINID\r\n" + each("{c};{b}\r")}),
     "mb-members": (
         "metabat2",
