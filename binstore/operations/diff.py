@@ -1,6 +1,9 @@
 """Whether one run is better than another, and where."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +20,8 @@ from binstore.ranking.results import Results, load_attempts, load_results
 from binstore.ranking.selection import Board, Selection, first_shown
 from binstore.store import Record, Session
 
+_ByPair = Mapping[tuple[str, ...], list[Record]]
+_pair_key = itemgetter("dataset", "scoring", "old_entry", "new_entry")
 _DETAILS = {
     "recovery_bp": "diff_genomes",
     "dissimilarity": "diff_plasmids",
@@ -80,16 +85,18 @@ def diff(session: Session, old: str, new: str, selection: Selection) -> Diff:
     selection = selection._replace(runs=(old, new)).checked(session)
     if selection.rank_by == RANK_SUM.metric:
         raise BinstoreError("a rank sum depends on all runs, not on two", "Choose another metric.")
-    names = {"old": old, "new": new, "samples": [*selection.samples]}
     pairs = session.records(
         """SELECT DISTINCT dataset, scoring, default_metric, old_entry, new_entry
         FROM _store.diff_pair($old, $new, $samples::VARCHAR[]) ORDER BY ALL""",
-        **names,
+        old=old,
+        new=new,
+        samples=[*selection.samples],
     )
     boards = selected_boards(session, selection)
     shared = [b for b in boards if not b.taxon_rank or _has_shared_sample(session, b, selection)]
+    changes = cache(partial(_changes, session, selection))
     comparisons = [
-        _compare(session, board, pair, selection, names)
+        _compare(session, board, pair, selection, changes)
         for board in _one_rank_each(shared)
         for pair in pairs
         if (pair["dataset"], pair["scoring"]) == (board.dataset, board.scoring)
@@ -120,7 +127,11 @@ def _one_rank_each(boards: Sequence[Board]) -> list[Board]:
 
 
 def _compare(
-    session: Session, board: Board, pair: Record, selection: Selection, names: Record
+    session: Session,
+    board: Board,
+    pair: Record,
+    selection: Selection,
+    changes: Callable[..., _ByPair],
 ) -> Comparison:
     entries = pair["old_entry"], pair["new_entry"]
     tried = load_results(
@@ -134,17 +145,10 @@ def _compare(
         if metric != board.metric and METRICS[metric].better and is_defined.all(axis=0).any():
             beside = board._replace(metric=metric)
             metrics.append(_difference(session, beside, results.on(is_defined), *entries))
-    values = names | pair | board._asdict()
-    own = """WHERE (dataset, scoring, old_entry, new_entry)
-        = ($dataset, $scoring, $old_entry, $new_entry)"""
-    samples = session.records(
-        f"""FROM diff_samples($old, $new, samples := $samples::VARCHAR[], rank_by := $metric)
-        {own} AND taxon_rank IS NOT DISTINCT FROM $taxon_rank""",
-        **values,
-    )
+    samples = changes("diff_samples", board.metric)[_pair_key(pair)]
+    samples = [row for row in samples if row["taxon_rank"] == board.taxon_rank]
     macro = _DETAILS.get(pair["default_metric"])
-    query = f"FROM {macro}($old, $new, samples := $samples::VARCHAR[]) {own}"
-    genomes = session.records(query, **values) if macro else []
+    genomes = changes(macro)[_pair_key(pair)] if macro else []
     n_left_out = len(tried.samples) - len(results.samples)
     return Comparison(
         board,
@@ -156,6 +160,28 @@ def _compare(
         n_left_out,
         _criteria(session, board),
     )
+
+
+def _changes(
+    session: Session, selection: Selection, macro: str, metric: str | None = None
+) -> _ByPair:
+    """Call a macro for all pairs of entries, which takes no longer than for one."""
+    old, new = selection.runs
+    ranked = ", rank_by := $metric" if metric else ""
+    by_pair = defaultdict(list)
+    for row in session.stream(
+        f"""FROM {macro}($old, $new, samples := $samples::VARCHAR[] {ranked})
+        WHERE (len($datasets) = 0 OR list_contains($datasets, dataset))
+            AND coalesce(scoring = $scoring, true)""",
+        datasets=[*selection.datasets],
+        scoring=selection.scoring,
+        old=old,
+        new=new,
+        samples=[*selection.samples],
+        metric=metric,
+    ):
+        by_pair[_pair_key(row)].append(row)
+    return by_pair
 
 
 def _criteria(session: Session, board: Board) -> Record | None:

@@ -1,7 +1,7 @@
 """Running the queries of a page side by side, each distinct one once."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -22,10 +22,25 @@ class Fetcher:
 
     def __init__(self, session: Session, pool: ThreadPoolExecutor, n_workers: int) -> None:
         self._pool = pool
+        self._session = session
+        self._forks = [session.fork() for _ in range(n_workers)]
         self._idle: SimpleQueue[Session] = SimpleQueue()
-        for _ in range(n_workers):
-            self._idle.put(session.fork())
+        for fork in self._forks:
+            self._idle.put(fork)
         self._started: dict[tuple[str, str], Future[Any]] = {}
+
+    def work_out_once(self, name: str) -> None:
+        """Have later queries read a copy of a view that takes as long whatever their filters."""
+        self._session.run(f"CREATE OR REPLACE TABLE memory.{name} AS FROM {name}")
+        for fork in self._forks:
+            fork.run(f"CREATE TEMP VIEW {name} AS FROM memory.{name}")
+
+    def stop(self) -> None:
+        """End all queries. Ctrl-C reaches only the main thread."""
+        running = {future for future in self._started.values() if not future.cancel()}
+        while running := wait(running, timeout=0.01).not_done:
+            for fork in self._forks:
+                fork.connection.interrupt()
 
     def table(self, source: Source, view: ReportView) -> Future[Table]:
         return self._once(("table", source.sql(view)), lambda own: source.fetch(own, view))
@@ -61,8 +76,9 @@ class Fetcher:
 @contextmanager
 def fetching(session: Session) -> Iterator[Fetcher]:
     n_workers = min(_MAX_WORKERS, session.value("SELECT current_setting('threads')"))
-    pool = ThreadPoolExecutor(n_workers)
-    try:
-        yield Fetcher(session, pool, n_workers)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with ThreadPoolExecutor(n_workers) as pool:
+        fetcher = Fetcher(session, pool, n_workers)
+        try:
+            yield fetcher
+        finally:
+            fetcher.stop()

@@ -18,6 +18,7 @@ from binstore.report.fetching import Fetcher, fetching
 from binstore.report.figures import HEADLINE, Figure, Listing, Section
 from binstore.report.leaderboard import cells, other_columns, score_column
 from binstore.report.packing import Payload, deflated, described, script_json, table_json
+from binstore.report.sections.mags import has_groups
 from binstore.report.sources import LeaderboardColumns
 from binstore.report.tables import Packed, Table
 from binstore.report.templates import Templates
@@ -27,6 +28,8 @@ from binstore.report.views import ReportView
 from binstore.store import Record, Session
 
 _LEADERBOARD = Figure("leaderboard", "Leaderboard", "", LeaderboardColumns())
+_UNFILTERED = ("mag_groups", "run_sets")
+"""DuckDB takes no filter into these recursive views."""
 
 _Rows = Future[Table] | Future[Packed | None]
 
@@ -73,6 +76,8 @@ def build_page(
     payload, index, written = Payload(), [], {"article": Markup(), "menu": Markup()}
     opening = next((view for view in views if view.is_default), None)
     with fetching(session) as fetcher:
+        for name in _UNFILTERED if any(map(has_groups, views)) else ():
+            fetcher.work_out_once(name)
         pending = [_start(fetcher, view) for view in with_details_that_fit(session, views)]
         for view, started in zip(views, pending, strict=True):
             packer = _Packer(started.view, payload, is_plain=view is opening)

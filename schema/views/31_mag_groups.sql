@@ -1,8 +1,8 @@
 CREATE OR REPLACE VIEW mag_groups AS
 WITH RECURSIVE basis AS (
-    -- dRep's clusters are comparable only within one report.
+    -- Overlaps take time by the square of the runs. dRep's clusters are comparable only within one report.
     SELECT sample_id, CASE
-            WHEN count(DISTINCT binning_id) FILTER (has_memberships) > 1 THEN 'overlap'
+            WHEN count(DISTINCT binning_id) FILTER (has_memberships) BETWEEN 2 AND 300 THEN 'overlap'
             WHEN count(DISTINCT report.source_sha256) FILTER (program = 'drep') = 1 THEN 'drep'
         END AS matched_by
     FROM _store.binning
@@ -95,4 +95,4 @@ COMMENT ON VIEW mag_groups IS 'One row per scoring and MAG of medium quality or 
 COMMENT ON COLUMN mag_groups.mag_group IS 'Number of the group in its sample, from 1 for the best.';
 COMMENT ON COLUMN mag_groups.is_best IS 'This is the group''s best version: of high quality if any is, and then with the highest quality_score.';
 COMMENT ON COLUMN mag_groups.n_runs IS 'Runs that have a MAG in the group. 1 marks a find of one run alone.';
-COMMENT ON COLUMN mag_groups.matched_by IS 'overlap, of the contigs; or drep, the clusters of dRep, where the runs have no memberships.';
+COMMENT ON COLUMN mag_groups.matched_by IS 'overlap, of the contigs; or drep, the clusters of dRep, where the runs have no memberships or are more than 300.';

@@ -17,7 +17,7 @@ def _has_taxa(view: ReportView) -> bool:
     return "gtdbtk" in view.programs
 
 
-def _has_groups(view: ReportView) -> bool:
+def has_groups(view: ReportView) -> bool:
     can_match = view.has_memberships or "drep" in view.programs
     return bool(view.criteria) and can_match and view.n_entries > 1
 
@@ -106,7 +106,7 @@ ADDITIONS = [
         Query("unique-mags"),
         draw("mags.by_quality"),
         kinds=("genome",),
-        applies=_has_groups,
+        applies=has_groups,
         caveats=(by_estimates, first_rows),
     ),
     Figure(
@@ -134,7 +134,7 @@ ADDITIONS = [
         "What a second or third run would add",
         "The best sets of each size. Versions of one genome count once, by their estimates.",
         Query("run-sets"),
-        applies=_has_groups,
+        applies=has_groups,
         caveats=(_among_all,),
         wide=True,
     ),
@@ -144,7 +144,7 @@ ADDITIONS = [
         "Of the MAGs that match across runs, the one of the best estimated quality, and then "
         "with the highest completeness less five times the contamination.",
         Query("best-versions"),
-        applies=_has_groups,
+        applies=has_groups,
         wide=True,
         in_print=False,
     ),
