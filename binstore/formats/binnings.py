@@ -12,6 +12,10 @@ _OWNERS = ("sample", "assembly", "run")
 _SORTING = {*_OWNERS, "copies"}
 
 
+def has_owners(fields: Sequence[str]) -> bool:
+    return not {*fields}.isdisjoint(_OWNERS)
+
+
 def by_binning(chunk: Chunk, runs: Sequence[str]) -> Iterator[Chunk]:
     """Sort a table's rows into their binnings. ``runs`` names the bin columns, if it has many."""
     fields = chunk.layout.fields

@@ -94,8 +94,6 @@ NF_CORE = Format(
     {"sample": "assemblyid", "contig": "contigid", "run": "binner", "bin": "binid"},
     file_name=r"contig_to_bin_map\.tsv",
 )
-NF_CORE_ASSEMBLER = "(MEGAHIT|SPAdes|SPAdesHybrid|FLYE|METAMDBG)"
-"""The pipeline puts it in front of the names of its assemblies and bins."""
 
 # The first whose header fits is taken.
 FORMATS = [

@@ -152,6 +152,8 @@ def as_tabs(path: Path, block: Block, separator: str) -> str:
     text = block.text
     if not text.isascii():
         text = text.replace("\xa0", " ").replace("\ufeff", "")
+    if '"' in text and _are_quotes_needless(text, separator):
+        text = text.replace('"', "")
     if '"' in text:
         text = "".join(_unquoted(path, Block(text, block.lines), separator))
     elif separator == " ":
@@ -161,6 +163,14 @@ def as_tabs(path: Path, block: Block, separator: str) -> str:
     if " " in text and (text[0] == " " or any(s in text for s in (" \t", "\t ", " \n", "\n "))):
         text = _STRAY_SPACES.sub("", text)
     return text
+
+
+def _are_quotes_needless(text: str, separator: str) -> bool:
+    """R puts quotes round all text. Taking them off line by line is ten times slower."""
+    bare = rf'[^"\t\n{separator}]*+'
+    return separator != " " and bool(
+        re.fullmatch(rf'(?:(?:"{bare}"|{bare})[\n{separator}])*+', text)
+    )
 
 
 def _unquoted(path: Path, block: Block, separator: str) -> Iterator[str]:

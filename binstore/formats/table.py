@@ -7,14 +7,16 @@ from pathlib import Path
 
 from binstore.errors import InputError
 from binstore.formats import delimited
-from binstore.formats.binnings import by_binning
+from binstore.formats.binnings import by_binning, has_owners
 from binstore.formats.cami import is_cami, read_cami
 from binstore.formats.catalog import CAMI, Format
 from binstore.formats.chunks import Chunk
 from binstore.formats.columns import Columns
 from binstore.formats.header import recognise
-from binstore.formats.text import MAX_TABLE_LINE, Block, checked
+from binstore.formats.text import MAX_TABLE_LINE, Block, checked, enlarged
 from binstore.log import note
+
+_BLOCKS_SORTED_AT_ONCE = 64
 
 
 def read_table(
@@ -41,6 +43,8 @@ def read_table(
     is_ragged = is_plain and any(
         row.rstrip().count(header.separator) > 1 for row in top[header.n_lines :]
     )
+    if has_owners(layout.fields):  # Or each block might hold just a few rows of every binning.
+        rest = enlarged(rest, _BLOCKS_SORTED_AT_ONCE)
     for text, lines in chain([Block(body, first.lines)], rest):
         if header.repeated and header.repeated in text:
             text = f"\n{text}".replace(f"\n{header.repeated}\n", "\n\n")[1:]

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 from collections.abc import Generator, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
@@ -53,6 +54,13 @@ def blocks(path: Path, max_line: int | None = MAX_TABLE_LINE) -> Generator[Block
     except Exception as error:  # Each decompressor has exceptions of its own.
         cause = f"the compressed file is cut short or damaged ({error})"
         raise InputError(path, None, cause, "Copy or download it again.") from error
+
+
+def enlarged(content: Iterator[Block], factor: int) -> Iterator[Block]:
+    """Join blocks, so many at a time."""
+    while several := [*islice(content, factor)]:
+        texts, lines = zip(*several, strict=True)
+        yield Block("".join(texts), range(lines[0].start, lines[-1].stop))
 
 
 def checked(path: Path, block: Block, max_line: int | None) -> Block:

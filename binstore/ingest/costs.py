@@ -38,10 +38,13 @@ def attach_costs(
 ) -> list[Attachment]:
     """Store the costs that the files give, and add what is wrong with them to the errors."""
     runs = stored_runs(session, scope)
+    by_names: dict[tuple[str | None, ...], list[StoredRun]] = defaultdict(list)
+    for run in runs:
+        by_names[run.run, run.sample].append(run)
     steps: dict[StoredRun, list[_Step]] = defaultdict(list)
     for file in dict.fromkeys(find_files(texts, runs, scope, errors)):
         with gathering(errors):
-            for owners, cost in _owned_costs(runs, file):
+            for owners, cost in _owned_costs(by_names.get((file.run, file.sample), runs), file):
                 for run in owners:
                     steps[run].append(_Step(file.path, _share(cost, len(owners))))
     totals = {run: total([*_counted_once(own)]) for run, own in steps.items()}
@@ -71,7 +74,8 @@ def _owned_costs(runs: Sequence[StoredRun], file: NamedFile) -> list[tuple[list[
     cause = "no finished task of this trace is named after a run and its sample"
     fix = (
         f"Its tasks are {examples([str(cost.task) for cost in costs]) or 'none'}. Label each run "
-        "like its process, and name each sample as in the brackets."
+        "like its process, and name each sample as in the brackets. If a sample has several "
+        "assemblies, the brackets must name that too."
     )
     raise InputError(file.path, None, cause, fix)
 

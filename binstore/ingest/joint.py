@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from binstore.errors import BinstoreError, examples
-from binstore.ingest.check.samples import note_samples_without_truth
+from binstore.ingest.check.samples import note_samples_without_truth, note_unused_contigs
 from binstore.ingest.load import Ingested, load
 from binstore.ingest.options import ReadOptions
 from binstore.ingest.plan.changes import Change
@@ -26,6 +26,7 @@ def settle_samples(session: Session, done: Ingested) -> Ingested:
         plan += split_stored_runs(session, done.dataset)
     if arrived := [change.binning_id for change in plan if change.new]:
         note_samples_without_truth(session, arrived)
+        note_unused_contigs(session, done.dataset)
     return replace(done, plan=plan)
 
 

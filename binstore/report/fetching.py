@@ -22,7 +22,6 @@ class Fetcher:
 
     def __init__(self, session: Session, pool: ThreadPoolExecutor, n_workers: int) -> None:
         self._pool = pool
-        self._session = session
         self._forks = [session.fork() for _ in range(n_workers)]
         self._idle: SimpleQueue[Session] = SimpleQueue()
         for fork in self._forks:
@@ -31,7 +30,8 @@ class Fetcher:
 
     def work_out_once(self, name: str) -> None:
         """Have later queries read a copy of a view that takes as long whatever their filters."""
-        self._session.run(f"CREATE OR REPLACE TABLE memory.{name} AS FROM {name}")
+        sql = f"CREATE OR REPLACE TABLE memory.{name} AS FROM {name}"
+        self._once(("copy", sql), lambda own: own.run(sql)).result()
         for fork in self._forks:
             fork.run(f"CREATE TEMP VIEW {name} AS FROM memory.{name}")
 

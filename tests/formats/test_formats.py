@@ -279,22 +279,51 @@ def test_the_map_of_nf_core_holds_many_runs_and_samples(db, write):
     assert db.ingest("d", "contig_to_bin_map.tsv").unchanged == 4
 
 
+NF_CORE_MAP = "assembly_id\tcontig_id\tbinner\tbin_id\n" + each(
+    "MEGAHIT-s.2\t{c}\tMetaBAT2\tMEGAHIT-MetaBAT2-s.2.{b}.fa"
+)
+NF_CORE_SUMMARY = "Name,Completeness,Contamination\nMEGAHIT-CONCOCT-s.2_0,95,1\n"
+
+
 @pytest.mark.parametrize("is_together", [True, False])
-@pytest.mark.parametrize("sample", ["s1", "MEGAHIT-s1"])
-def test_the_map_and_summary_of_nf_core_find_their_truth(db, write, sample, is_together):
-    members = each("MEGAHIT-s1\t{c}\tMetaBAT2\tMEGAHIT-MetaBAT2-s1.{b}.fa")
-    write(f"truth/{sample}.tsv", "contig\tgenome\tlength\n" + each("{c}\t{b}\t1000"))
+@pytest.mark.parametrize(
+    ("truth", "typed", "sample"),
+    [
+        ("{assembly}-{sample}.tsv", None, "s.2"),
+        ("{sample}.tsv", None, "MEGAHIT-s.2"),
+        ("MEGAHIT-s.2.tsv", "s.2", "s.2"),
+    ],
+)
+def test_the_map_and_summary_of_nf_core_find_their_truth(
+    db, write, truth, typed, sample, is_together
+):
+    write("truth/MEGAHIT-s.2.tsv", "contig\tgenome\tlength\n" + each("{c}\t{b}\t1000"))
+    given = {"truth": f"truth/{truth}", "sample": typed}
     if not is_together:
-        db.ingest("d", truth="truth/{sample}.tsv")
-    db.ingest(
-        "d",
-        write("map.tsv", f"assembly_id\tcontig_id\tbinner\tbin_id\n{members}"),
-        truth="truth/{sample}.tsv",
-        quality=write("q.tsv", "Name,Completeness,Contamination\nMEGAHIT-MaxBin2-s1.001,95,1\n"),
-    )
+        db.ingest("d", **given)
+    db.ingest("d", write("map.tsv", NF_CORE_MAP), quality=write("q.tsv", NF_CORE_SUMMARY), **given)
     assert rows(db, "SELECT sample FROM samples") == [(sample,)]
     scores = "SELECT run, recovery_bp, high_quality_mags FROM scores ORDER BY run"
-    assert rows(db, scores) == [("MaxBin2", None, 1), ("MetaBAT2", 1, None)]
+    assert rows(db, scores) == [("CONCOCT", None, 1), ("MetaBAT2", 1, None)]
+
+
+def test_misplaced_contigs_are_told_of_and_do_not_move_nf_cores_runs(db, write, caplog):
+    db.ingest("d", write("map.tsv", NF_CORE_MAP))
+    db.ingest("d", contigs=write("MEGAHIT-s.2.fa", fasta(LENGTHS)), sample="MEGAHIT-s.2")
+    assert "'MEGAHIT-s.2' has contigs and no run" in caplog.text
+    db.ingest("d", "map.tsv", quality=write("q.tsv", NF_CORE_SUMMARY))
+    assert rows(db, "SELECT sample, assembly FROM runs") == [("s.2", "MEGAHIT")] * 2
+    with pytest.raises(BinstoreError, match=r"only about 's\.2 MEGAHIT'"):
+        db.ingest("d", quality="q.tsv", assembly="megahit")
+
+
+def test_a_long_table_keeps_its_lines_when_its_blocks_are_sorted_together(db, write):
+    body = [f'"r{n % 3}","c{n // 3}","b{n % 7}"\n' for n in range(60_000)]
+    db.ingest("d", write("long.csv", '"run","contig","bin"\n' + "".join(body)))
+    assert rows(db, "SELECT count(*) FROM memberships GROUP BY run") == [(20_000,)] * 3
+    body[50_000] = '"r1","","b1"\n'
+    with pytest.raises(BinstoreError, match=r"long\.csv:50002: the contig has no name"):
+        db.ingest("d", write("long.csv", '"run","contig","bin"\n' + "".join(body)))
 
 
 def test_a_star_gathers_bins_and_the_assembly_is_none(small, write):

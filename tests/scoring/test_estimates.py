@@ -239,3 +239,16 @@ def test_the_rankings_agree_by_spearman(demo):
     *counts, found = zip(*rows(demo, query), strict=True)
     places = [[sum((n > m) + (n == m) / 2 for m in own) for n in own] for own in counts]
     assert found == pytest.approx([correlation(*places)] * 7)
+
+
+@pytest.mark.parametrize(("n_runs", "n_matched"), [(300, 300), (301, 0)])
+def test_mags_are_matched_by_overlap_in_up_to_300_runs(db, write, n_runs, n_matched):
+    runs = [f"r{n}" for n in range(n_runs)]
+    db.ingest(
+        "d",
+        write("bins.tsv", table("run contig bin", [(run, "c1", "x") for run in runs])),
+        quality=write(
+            "q.tsv", table("run Name Completeness Contamination", [(r, "x", 95, 1) for r in runs])
+        ),
+    )
+    assert rows(db, "SELECT count(*) FROM mag_groups WHERE mag_group = 1") == [(n_matched,)]

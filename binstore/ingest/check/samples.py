@@ -218,3 +218,18 @@ def note_samples_without_truth(session: Session, arrived: Collection[int]) -> No
             f"{Place(*rows[0])}{more} has no truth to score by, unlike others of the dataset. "
             "If its runs belong elsewhere, give them again with --sample, --assembly or --split."
         )
+
+
+def note_unused_contigs(session: Session, dataset: str) -> None:
+    """Tell of contigs that no run goes with, while some runs go with none."""
+    if rows := session.rows(
+        """SELECT sample, assembly FROM _store.binning JOIN _store.sample USING (sample_id)
+        WHERE dataset = $dataset GROUP BY sample, assembly
+        QUALIFY bool_and(role = 'contigs') AND bool_or(bool_and(role = 'run')) OVER ()
+        ORDER BY ALL LIMIT 1""",
+        dataset=dataset,
+    ):
+        note(
+            f"{Place(*rows[0])} has contigs and no run, while other runs have no contigs. If they "
+            "belong together, give the contigs again with their sample and assembly."
+        )

@@ -50,19 +50,17 @@ SET run = if(regexp_matches(told.binner, 'Refined$|^DASTool'), 'DASTool', told.b
     assembly = coalesce(open_row.assembly, if(is_unnamed, NULL, told.assembler))
 FROM (
     SELECT
-        row_id, binner, assembler, sample,
-        are_assemblies_samples OR (count(DISTINCT assembler) OVER (PARTITION BY sample) = 1 AND sample IN (
-            SELECT sample FROM _store.sample WHERE dataset = $dataset GROUP BY sample HAVING count(assembly) = 0
+        *,
+        $keeps_whole_names OR (count(DISTINCT assembler) OVER (PARTITION BY sample) = 1 AND sample IN (
+            SELECT sample FROM _store.named_binning WHERE dataset = $dataset AND role = 'run'
+            GROUP BY sample HAVING count(assembly) = 0
         )) AS is_unnamed
     FROM (
-        SELECT *, coalesce(given, if(are_assemblies_samples, assembler || '-' || name, name)) AS sample
+        SELECT *, coalesce(given, if($keeps_whole_names, assembler || '-' || name, name)) AS sample
         FROM (
             SELECT row_id, sample AS given, unnest(regexp_extract(bin, $nf_core, ['assembler', 'binner', 'name']))
             FROM open_row
             WHERE run IS NULL AND regexp_matches(bin, $nf_core)
-        ), (
-            SELECT count(*) > 0 AS are_assemblies_samples FROM _store.sample
-            WHERE dataset = $dataset AND regexp_matches(sample, '^' || $assembler || '-')
         )
     )
 ) AS told

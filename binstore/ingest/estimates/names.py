@@ -5,16 +5,9 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from binstore.errors import BinstoreError
-from binstore.formats.catalog import NF_CORE_ASSEMBLER
 
 REFINER = r"(?i)das.?tool|metawrap|binette|magscot|refine"
 """In a path, the sign of one run whose bins keep the names that several binners gave them."""
-
-NF_CORE = (
-    rf"^{NF_CORE_ASSEMBLER}-([A-Za-z0-9]+)-(.+?)"
-    r"(?:\.\d+(?:_\w+)?|_\d+(?:_sub)?|\.(?:unbinned|noclass|tooShort|lowDepth).*|)$"
-)
-"""A bin of nf-core/mag: its assembler, binner and sample."""
 
 _GENERIC = (
     r"(checkm2?|gunc|gtdb-?tk|gtdb|busco|drep|quality|reports?|summary|batch|stats?|results?"

@@ -15,6 +15,7 @@ from binstore.errors import BinstoreError, InputError, examples, gathering
 from binstore.ingest.attachments import NAME_THE_RUN, NAME_THE_SAMPLE, NamedFile, Scope, StoredRun
 from binstore.ingest.estimates.names import run_in_path
 from binstore.ingest.estimates.parts import Known, divide
+from binstore.ingest.nf_core import keeps_whole_names
 from binstore.store import Session
 
 
@@ -96,15 +97,22 @@ def find_owners(
         for number, file in files.items()
         if not file.run
     }
-    known = Known(scope.dataset, places.runs, places.assemblies, bin_names)
+    of_runs = session.rows(
+        """SELECT DISTINCT sample, assembly FROM _store.binning JOIN _store.sample USING (sample_id)
+        WHERE dataset = $dataset AND role = 'run'""",
+        dataset=scope.dataset,
+    )
+    is_whole = keeps_whole_names(of_runs, places.assemblies)
+    known = Known(scope.dataset, places.runs, places.assemblies, bin_names, is_whole)
     parts = divide(session, files, guesses, known, errors)
     binned = _runs_with_memberships(session, scope.dataset)
-    owners = []
+    owners, passed_over = [], set()
     for number, file in files.items():
         whole = 0, file.run, file.sample, file.assembly
         for part, run, sample, assembly in parts.get(number) or [whole]:
             name = run or guesses[number] or "run"
             if not scope.covers(sample, assembly):
+                passed_over.add(" ".join(filter(None, [sample, assembly])))
                 continue
             with gathering(errors):
                 place = places.settle(NamedFile(file.path, name, sample, assembly))
@@ -112,6 +120,9 @@ def find_owners(
                     cause = f"this names none of the runs {examples(sorted(places.runs))}"
                     raise InputError(file.path, None, cause, NAME_THE_RUN)
                 owners.append(Owner(number, part, name, *place, is_labelled=bool(file.run)))
+    if passed_over and not (owners or errors):
+        cause = f"the reports are only about {examples(sorted(passed_over))}"
+        errors.append(BinstoreError(cause, "Check --sample and --assembly."))
     errors += _mistyped(owners, files, runs, binned)
     return owners
 

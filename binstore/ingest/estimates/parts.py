@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from binstore.errors import BinstoreError, InputError, counted, examples
 from binstore.formats.binners import BINNER
-from binstore.formats.catalog import NF_CORE_ASSEMBLER
+from binstore.ingest import nf_core
 from binstore.ingest.attachments import NamedFile
 from binstore.ingest.estimates import names
 from binstore.ingest.estimates.rows import define_plain_name
@@ -31,6 +31,8 @@ class Known(NamedTuple):
     samples: Collection[str]
     bin_names: str | None
     """The user's pattern for them."""
+    keeps_whole_names: bool
+    """See ``nf_core.keeps_whole_names``."""
 
 
 def divide(
@@ -62,8 +64,8 @@ def divide(
             __package__,
             "by_bin_names.sql",
             dataset=known.dataset,
-            nf_core=names.NF_CORE,
-            assembler=NF_CORE_ASSEMBLER,
+            nf_core=nf_core.BIN,
+            keeps_whole_names=known.keeps_whole_names,
             run_word=names.any_word(known.runs, also=BINNER),
             sample_word=names.any_word(known.samples),
         )

@@ -3,7 +3,6 @@
 The sample is the one that the command names, else the one that the file names, else the dataset's
 only one, else a new one named after the dataset. The assembly is the one that the command or the
 file names, else the sample's only or unnamed one, else the one that all samples of the file have.
-A run whose file names just one assembly of a sample goes to the unnamed one, if that is stored.
 """
 
 from collections import Counter, defaultdict
@@ -123,13 +122,13 @@ def _name_assemblies(
 def _given_assemblies(
     named: Mapping[PendingBinning, str], unnamed: Collection[str]
 ) -> dict[PendingBinning, str | None]:
-    """``unnamed`` is the samples whose only stored assembly has no name."""
+    """The only assembly in a run's file is the ``unnamed`` one of a sample that the user names."""
     said: dict[str, set[str | None]] = defaultdict(set)
     for binning, sample in named.items():
         said[sample].add(binning.layout.assembly)
 
     def given(binning: PendingBinning, sample: str) -> str | None:
-        is_stored = binning.source.role == "run" and sample in unnamed
+        is_stored = binning.source.role == "run" and binning.source.sample in unnamed
         is_only = len(said[sample] - {None}) == 1
         return binning.source.assembly if is_stored and is_only else binning.assembly
 

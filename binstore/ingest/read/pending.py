@@ -1,6 +1,5 @@
 """Reading sources into pending binnings, whose rows wait in a spool."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,10 +7,11 @@ from itertools import count
 
 from binstore.errors import BinstoreError, InputError, examples
 from binstore.formats import binbencher
-from binstore.formats.catalog import BY_NAME, NF_CORE, NF_CORE_ASSEMBLER, TABLE, Format
+from binstore.formats.catalog import BY_NAME, TABLE, Format
 from binstore.formats.chunks import Chunk, Layout
 from binstore.formats.columns import Columns
 from binstore.formats.readers import read_binning, read_bins, read_contigs
+from binstore.ingest import nf_core
 from binstore.ingest.options import ReadOptions
 from binstore.ingest.read.identity import Identity
 from binstore.ingest.read.prefixes import NO_SPLIT, by_sample, column
@@ -20,8 +20,6 @@ from binstore.ingest.references.binbencher import staged_reference
 from binstore.ingest.sources import ROLES, Source, StoredBinning
 from binstore.log import progress
 from binstore.store import Session
-
-_ASSEMBLED = re.compile(f"{NF_CORE_ASSEMBLER}-(.+)")
 
 
 @dataclass(eq=False)
@@ -61,6 +59,7 @@ def read_sources(
     changed = [source for source, identity in identities.items() if not identity.stored]
     known = {old.sample for old in stored} | {s.sample for s in identities if s.sample}
     chosen = {sample for source in changed[:1] for sample in source.chosen_samples}
+    of_runs = {(old.sample, old.assembly) for old in stored if old.role == "run"}
     references = [source for source in changed if _is_binbencher(source)]
     # One BinBencher reference pools its samples, so --split parts the bins and not the samples.
     is_pooled = len(known) <= 1 and (references or binbencher.FORMAT in {s.format for s in stored})
@@ -69,7 +68,7 @@ def read_sources(
     for role in ROLES:
         is_known = role == "run" and all(each.has_reference for each in identities.values())
         spool = Spool(session, of_known_contigs=is_known)
-        are_assemblies_samples = any(map(_ASSEMBLED.fullmatch, known | chosen))
+        keeps_names = nf_core.keeps_whole_names(of_runs, known | chosen)
         for number, source in enumerate(changed, 1):
             if source.role == role:
                 progress(f"reading {number} of {len(changed)}: {source.origin}")
@@ -78,7 +77,7 @@ def read_sources(
                 try:
                     read = staged_reference(session, source) if source in references else source
                     chunks = _chunks(read, identity.options, is_taxonomic)
-                    chunks = chunks if are_assemblies_samples else map(_with_assembler, chunks)
+                    chunks = chunks if keeps_names else map(nf_core.with_assembly_apart, chunks)
                     pending += _spooled(read, identity, chunks, known, spool, ids, bool(is_pooled))
                 except InputError as error:
                     errors.append(_in_users_terms(error, source))
@@ -126,14 +125,6 @@ def _spooled(
         binning.is_joint = is_joint
         binning.bin_separator = bin_separator if source.role == "run" else None
     return _chosen(source, [*sections.values()])
-
-
-def _with_assembler(chunk: Chunk) -> Chunk:
-    """Take nf-core's MEGAHIT-gut1 for an assembly of gut1."""
-    layout = chunk.layout
-    if layout.format is NF_CORE and (found := _ASSEMBLED.fullmatch(layout.sample or "")):
-        return chunk._replace(layout=layout._replace(assembly=found[1], sample=found[2]))
-    return chunk
 
 
 def _chosen(source: Source, binnings: list[PendingBinning]) -> list[PendingBinning]:
