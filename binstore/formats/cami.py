@@ -19,7 +19,9 @@ _EMPTY_SAMPLES = "# Samples without a bin:\t"
 
 _TAG = re.compile(r'^[ \t"]*(@.*)\n', re.MULTILINE)
 _START = re.compile(r'^[ \t"]*@(@|sample_?id *:|version *:)', re.MULTILINE | re.IGNORECASE)
-_SAYS_UNBINNED = re.compile(r"#\s*(\S+)\s+\w+\s+(?:unclustered|unbinned)\b", re.IGNORECASE)
+_SAYS_UNBINNED = re.compile(
+    r"#\s*(\S+)\s+(?:represents|means|holds|contains|is)\s+un(?:clustered|binned)\b", re.IGNORECASE
+)
 
 
 def section(sample: str, titles: Sequence[str], *, is_plasmid: bool) -> str:

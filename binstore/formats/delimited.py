@@ -166,11 +166,10 @@ def as_tabs(path: Path, block: Block, separator: str) -> str:
 
 
 def _are_quotes_needless(text: str, separator: str) -> bool:
-    """R puts quotes round all text. Taking them off line by line is ten times slower."""
+    """R puts quotes round all text. Taking them off line by line is far slower."""
     bare = rf'[^"\t\n{separator}]*+'
-    return separator != " " and bool(
-        re.fullmatch(rf'(?:(?:"{bare}"|{bare})[\n{separator}])*+', text)
-    )
+    fields = rf'(?:(?:"{bare}"|{bare})[\n{separator}])*+'
+    return separator != " " and bool(re.fullmatch(fields, text))
 
 
 def _unquoted(path: Path, block: Block, separator: str) -> Iterator[str]:

@@ -41,7 +41,8 @@ def recognise(
     if layout.format.rewrite or layout.fields.count("bin") != 1:
         return header
     contig, label = layout.fields.index("contig"), layout.fields.index("bin")
-    pairs = [(row[contig], row[label]) for row in rows if contig < len(row) > label]
+    last = max(contig, label)
+    pairs = [(row[contig], row[label]) for row in rows if len(row) > last]
     if needs == "bin" and fit.are_lists([pair[0] for pair in pairs], [pair[1] for pair in pairs]):
         # A length in such a row is that of the bin.
         fields = tuple("" if field == "length" else field for field in layout.fields)

@@ -165,7 +165,7 @@ def _compare(
 def _changes(
     session: Session, selection: Selection, macro: str, metric: str | None = None
 ) -> _ByPair:
-    """Call a macro for all pairs of entries, which takes no longer than for one."""
+    """Call a macro once for all pairs of entries, since a filter would spare it little work."""
     old, new = selection.runs
     ranked = ", rank_by := $metric" if metric else ""
     by_pair = defaultdict(list)

@@ -9,7 +9,7 @@ from binstore.scoring.truths import stage_truths
 from binstore.store import Record, Session
 
 _SLICE_BITS = 20
-"""DuckDB joins by plain indexing, five times faster, if the keys are unique and span this many."""
+"""DuckDB joins by plain indexing, five times faster, if unique keys span at most so many bits."""
 
 
 def score_waiting_runs(session: Session) -> None:

@@ -60,6 +60,7 @@ GENOME_RUNS = {
     ),
     "cami-comment": ("cami", {"a": "# bin_0 represents unclustered\n" + CAMI + "c6\tbin_0\n"}),
     "cami-typed": ("cami", {"a": '"#\xa0b_ is\xa0Unbinned, all"\n' + CAMI + "c6\tb_\n"}),
+    "cami-count": ("cami", {"a": "# 1 contig unbinned\n" + CAMI.replace("\tb1", "\t1")}),
     "cami-excel": ("cami", {"a.csv": "@SampleID:d;\r\n@@SEQUENCEID;BINID\r\n" + each("{c};{b}\r")}),
     "mb-members": (
         "metabat2",

@@ -122,7 +122,11 @@ def _name_assemblies(
 def _given_assemblies(
     named: Mapping[PendingBinning, str], unnamed: Collection[str]
 ) -> dict[PendingBinning, str | None]:
-    """The only assembly in a run's file is the ``unnamed`` one of a sample that the user names."""
+    """Return the assembly that the command or the file gives each binning.
+
+    ``unnamed`` is the samples whose stored assembly has no name. If the user names such a sample
+    for a run, a lone assembly in its file is that one.
+    """
     said: dict[str, set[str | None]] = defaultdict(set)
     for binning, sample in named.items():
         said[sample].add(binning.layout.assembly)
