@@ -1,19 +1,23 @@
 """Tables that hold several binnings: a column names the sample or run, or each run has a column."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 
 from binstore.errors import InputError, counted
 from binstore.formats.chunks import Chunk
+from binstore.formats.fit import FEW
 
 MAX_COPIES = 1000
 _OWNERS = ("sample", "assembly", "run")
 _SORTING = {*_OWNERS, "copies"}
 
 
-def has_owners(fields: Sequence[str]) -> bool:
-    return not {*fields}.isdisjoint(_OWNERS)
+def are_interleaved(fields: Sequence[str], rows: Iterable[Sequence[str]]) -> bool:
+    """Say whether the first rows of a table belong to many binnings."""
+    places = [place for place, field in enumerate(fields) if field in _OWNERS]
+    owners = (tuple(row[place] for place in places if place < len(row)) for row in rows)
+    return bool(places) and len({*owners}) > FEW
 
 
 def by_binning(chunk: Chunk, runs: Sequence[str]) -> Iterator[Chunk]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from binstore.errors import InputError
 from binstore.formats import delimited
-from binstore.formats.binnings import by_binning, has_owners
+from binstore.formats.binnings import are_interleaved, by_binning
 from binstore.formats.cami import is_cami, read_cami
 from binstore.formats.catalog import CAMI, Format
 from binstore.formats.chunks import Chunk
@@ -17,6 +17,7 @@ from binstore.formats.text import MAX_TABLE_LINE, Block, checked, enlarged
 from binstore.log import note
 
 _BLOCKS_SORTED_AT_ONCE = 64
+"""Where binnings are interleaved, one block has too few rows of each."""
 
 
 def read_table(
@@ -43,7 +44,7 @@ def read_table(
     is_ragged = is_plain and any(
         row.rstrip().count(header.separator) > 1 for row in top[header.n_lines :]
     )
-    if has_owners(layout.fields):  # Or each block might hold just a few rows of every binning.
+    if are_interleaved(layout.fields, (delimited.split(line, header.separator) for line in top)):
         rest = enlarged(rest, _BLOCKS_SORTED_AT_ONCE)
     for text, lines in chain([Block(body, first.lines)], rest):
         if header.repeated and header.repeated in text:

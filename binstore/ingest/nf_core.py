@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from binstore.formats.catalog import NF_CORE
 from binstore.formats.chunks import Chunk
+from binstore.ingest.sources import Place
 
 _ASSEMBLER = "(MEGAHIT|SPAdes|SPAdesHybrid|FLYE|METAMDBG)"
 _ASSEMBLY = re.compile(f"{_ASSEMBLER}-(.+)")
@@ -25,6 +26,12 @@ def keeps_whole_names(of_runs: Collection[tuple[str, str | None]], samples: Iter
         return True
     is_split = any(re.fullmatch(_ASSEMBLER, assembly or "") for _, assembly in of_runs)
     return not is_split and any(map(_ASSEMBLY.fullmatch, samples))
+
+
+def by_whole_name(places: Iterable[Place]) -> dict[Place, Place]:
+    """Let files that are named as the pipeline names them find the places that its map made."""
+    whole = {Place(f"{place.assembly}-{place.sample}", None): place for place in places}
+    return {name: place for name, place in whole.items() if _ASSEMBLY.fullmatch(name.sample)}
 
 
 def with_assembly_apart(chunk: Chunk) -> Chunk:

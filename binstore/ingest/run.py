@@ -19,8 +19,9 @@ from binstore.ingest.discover.frames import Labels, is_labels, write_table
 from binstore.ingest.estimates import Reports, attach_estimates, set_aside_reports
 from binstore.ingest.joint import settle_samples
 from binstore.ingest.load import Ingested, load
+from binstore.ingest.nf_core import by_whole_name
 from binstore.ingest.options import RUN_FORMATS, ReadOptions
-from binstore.ingest.sources import stored_binnings
+from binstore.ingest.sources import Place, stored_binnings
 from binstore.metrics.kinds import KindName
 from binstore.ranking.refresh import refresh
 from binstore.store import Session, Store
@@ -231,9 +232,10 @@ def _check_options(
 def _require_samples(session: Session, scope: Scope, matched: set[str]) -> None:
     """Refuse a chosen sample that neither the files nor the dataset have."""
     if scope.samples:
-        query = "SELECT sample FROM _store.sample WHERE dataset = $dataset"
-        known = set(session.column(query, dataset=scope.dataset))
-        if absent := {*scope.samples} - known:
+        query = "SELECT sample, assembly FROM _store.sample WHERE dataset = $dataset"
+        places = [*map(Place._make, session.rows(query, dataset=scope.dataset))]
+        known = {place.sample for place in places}
+        if absent := {*scope.samples} - known - {name.sample for name in by_whole_name(places)}:
             require_known("sample", min(absent), sorted((known | matched) - absent))
 
 

@@ -1,17 +1,5 @@
 CREATE OR REPLACE VIEW mag_groups AS
-WITH RECURSIVE basis AS (
-    -- Overlaps take time by the square of the runs. dRep's clusters are comparable only within one report.
-    SELECT sample_id, CASE
-            WHEN count(DISTINCT binning_id) FILTER (has_memberships) BETWEEN 2 AND 300 THEN 'overlap'
-            WHEN count(DISTINCT report.source_sha256) FILTER (program = 'drep') = 1 THEN 'drep'
-        END AS matched_by
-    FROM _store.binning
-    JOIN _store.bin_report AS report USING (binning_id)
-    GROUP BY sample_id
-    HAVING matched_by IS NOT NULL
-),
-
-good AS MATERIALIZED (
+WITH RECURSIVE good AS MATERIALIZED (
     SELECT
         -- Of two versions of a genome, the better has the lower number.
         row_number() OVER (ORDER BY estimated_quality, quality_score DESC, run, bin, sample_id, scoring) AS mag,
@@ -19,7 +7,7 @@ good AS MATERIALIZED (
         estimated_quality, estimated_completeness, estimated_contamination, quality_score
     FROM _store.rated_bin
     JOIN _store.named_binning USING (binning_id)
-    JOIN basis USING (sample_id)
+    JOIN (FROM _store.mag_basis WHERE matched_by IS NOT NULL) USING (sample_id)
     LEFT JOIN (SELECT binning_id, bin, drep_cluster FROM _store.bin_estimate WHERE program = 'drep')
         USING (binning_id, bin)
     WHERE estimated_quality != 'low'

@@ -283,6 +283,7 @@ def test_the_map_of_nf_core_holds_many_runs_and_samples(db, write):
 NF_CORE_MAP = "assembly_id\tcontig_id\tbinner\tbin_id\n" + each(
     "MEGAHIT-s.2\t{c}\tMetaBAT2\tMEGAHIT-MetaBAT2-s.2.{b}.fa"
 )
+NF_CORE_TRUTH = "contig\tgenome\tlength\n" + each("{c}\t{b}\t1000")
 NF_CORE_SUMMARY = "Name,Completeness,Contamination\nMEGAHIT-CONCOCT-s.2_0,95,1\n"
 
 
@@ -298,7 +299,7 @@ NF_CORE_SUMMARY = "Name,Completeness,Contamination\nMEGAHIT-CONCOCT-s.2_0,95,1\n
 def test_the_map_and_summary_of_nf_core_find_their_truth(
     db, write, truth, typed, sample, is_together
 ):
-    write("truth/MEGAHIT-s.2.tsv", "contig\tgenome\tlength\n" + each("{c}\t{b}\t1000"))
+    write("truth/MEGAHIT-s.2.tsv", NF_CORE_TRUTH)
     given = {"truth": f"truth/{truth}", "sample": typed}
     if not is_together:
         db.ingest("d", **given)
@@ -308,10 +309,26 @@ def test_the_map_and_summary_of_nf_core_find_their_truth(
     assert rows(db, scores) == [("CONCOCT", None, 1), ("MetaBAT2", 1, None)]
 
 
+@pytest.mark.parametrize("typed", [None, "MEGAHIT-s.2"])
+def test_a_later_truth_finds_nf_cores_runs_by_the_whole_name(db, write, typed):
+    write("MEGAHIT-s.2.truth", NF_CORE_TRUTH)
+    db.ingest("d", write("map.tsv", NF_CORE_MAP))
+    db.ingest("d", truth="{sample}.truth", sample=typed)
+    assert rows(db, "SELECT sample, assembly, recovery_bp FROM scores") == [("s.2", "MEGAHIT", 1)]
+
+
+def test_nf_cores_runs_are_not_stored_beside_a_truth_without_an_assembly(db, write):
+    db.ingest("d", truth=write("t.tsv", NF_CORE_TRUTH), sample="s.2")
+    with pytest.raises(BinstoreError, match="whose truth names no assembly"):
+        db.ingest("d", write("map.tsv", NF_CORE_MAP))
+    db.ingest("d", "map.tsv", truth="t.tsv", sample="s.2", assembly="MEGAHIT")
+    assert rows(db, "SELECT assembly, recovery_bp FROM scores") == [("MEGAHIT", 1)]
+
+
 def test_misplaced_contigs_are_told_of_and_do_not_move_nf_cores_runs(db, write, caplog):
     db.ingest("d", write("map.tsv", NF_CORE_MAP))
-    db.ingest("d", contigs=write("MEGAHIT-s.2.fa", fasta(LENGTHS)), sample="MEGAHIT-s.2")
-    assert "'MEGAHIT-s.2' has contigs and no run" in caplog.text
+    db.ingest("d", contigs=write("SPAdes-s.2.fa", fasta(LENGTHS)), sample="SPAdes-s.2")
+    assert "'SPAdes-s.2' has contigs and no run" in caplog.text
     db.ingest("d", "map.tsv", quality=write("q.tsv", NF_CORE_SUMMARY))
     assert rows(db, "SELECT sample, assembly FROM runs") == [("s.2", "MEGAHIT")] * 2
     with pytest.raises(BinstoreError, match=r"only about 's\.2 MEGAHIT'"):
@@ -319,9 +336,9 @@ def test_misplaced_contigs_are_told_of_and_do_not_move_nf_cores_runs(db, write, 
 
 
 def test_a_long_table_keeps_its_lines_when_its_blocks_are_sorted_together(db, write):
-    body = [f'"r{n % 3}","c{n // 3}","b{n % 7}"\n' for n in range(60_000)]
+    body = [f'"r{n % 12}","c{n // 12}","b{n % 7}"\n' for n in range(60_000)]
     db.ingest("d", write("long.csv", '"run","contig","bin"\n' + "".join(body)))
-    assert rows(db, "SELECT count(*) FROM memberships GROUP BY run") == [(20_000,)] * 3
+    assert rows(db, "SELECT count(*) FROM memberships GROUP BY run") == [(5000,)] * 12
     body[50_000] = '"r1","","b1"\n'
     with pytest.raises(BinstoreError, match=r"long\.csv:50002: the contig has no name"):
         db.ingest("d", write("long.csv", '"run","contig","bin"\n' + "".join(body)))

@@ -242,7 +242,7 @@ def test_the_rankings_agree_by_spearman(demo):
 
 
 @pytest.mark.parametrize(("n_runs", "n_matched"), [(300, 300), (301, 0)])
-def test_mags_are_matched_by_overlap_in_up_to_300_runs(db, write, n_runs, n_matched):
+def test_mags_are_matched_by_overlap_in_up_to_300_runs(db, write, caplog, n_runs, n_matched):
     runs = [f"r{n}" for n in range(n_runs)]
     db.ingest(
         "d",
@@ -252,3 +252,4 @@ def test_mags_are_matched_by_overlap_in_up_to_300_runs(db, write, n_runs, n_matc
         ),
     )
     assert rows(db, "SELECT count(*) FROM mag_groups WHERE mag_group = 1") == [(n_matched,)]
+    assert ("too many runs to match" in caplog.text) == (not n_matched)

@@ -61,6 +61,17 @@ def check_reports(
     return [*{str(error): error for error in errors}.values()]
 
 
+def note_unmatched(session: Session, dataset: str) -> None:
+    if samples := session.column(
+        """SELECT DISTINCT sample FROM _store.mag_basis JOIN _store.sample USING (sample_id)
+        WHERE dataset = $dataset AND matched_by IS NULL AND n_binned > 1 ORDER BY sample""",
+        dataset=dataset,
+    ):
+        note(
+            f"too many runs to match by overlap: mag_groups and its charts lack {examples(samples)}"
+        )
+
+
 def note_uncounted(
     session: Session, dataset: str, added: Sequence[int], renewed: Sequence[int]
 ) -> None:

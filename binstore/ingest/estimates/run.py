@@ -14,7 +14,7 @@ from binstore.ingest.attachments import (
     find_files,
     stored_runs,
 )
-from binstore.ingest.estimates.checks import check_reports, note_uncounted
+from binstore.ingest.estimates.checks import check_reports, note_uncounted, note_unmatched
 from binstore.ingest.estimates.owners import Owner, find_owners
 from binstore.ingest.estimates.replacement import note_lost_reports, restore_reports
 from binstore.ingest.estimates.rows import read_rows
@@ -65,6 +65,7 @@ def attach_estimates(
         note_uncounted(
             session, scope.dataset, [change.binning_id for change in added], outcome.renewed
         )
+        note_unmatched(session, scope.dataset)
     note_lost_reports(session)
     errors += check_reports(session, changed, dataset=scope.dataset)
     return done

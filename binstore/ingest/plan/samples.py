@@ -9,6 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from binstore.errors import BinstoreError, examples
+from binstore.formats.catalog import NF_CORE
+from binstore.ingest.nf_core import by_whole_name
 from binstore.ingest.read.pending import PendingBinning
 from binstore.ingest.sources import Place, Source, StoredBinning
 
@@ -35,7 +37,11 @@ def place_binnings(
     lone = [run for run in runs if n_sections[run.source] == 1] if samples == {dataset} else []
     named |= _name_samples(runs, lone, dataset, samples, errors, may_add=not with_truth)
     errors += _differing_in_case(named, with_truth)
-    return _name_assemblies(named, stored, errors)
+    places = _name_assemblies(named, stored, errors)
+    errors += _beside_their_truth(places, [old.place for old in stored if old.role == "truth"])
+    present = {old.place for old in stored} if pending else set()
+    meant = {name: place for name, place in by_whole_name(present).items() if name not in present}
+    return {binning: meant.get(place, place) for binning, place in places.items()}
 
 
 def _name_samples(
@@ -86,6 +92,23 @@ def _differing_in_case(named: Samples, with_truth: Collection[str]) -> Errors:
         )
         for sample, run in runs.items()
         if sample not in with_truth and sample.casefold() in folded
+    ]
+
+
+def _beside_their_truth(places: Mapping[PendingBinning, Place], truths: Sequence[Place]) -> Errors:
+    """Refuse nf-core's runs where nothing says that the sample's truth is of their assembly."""
+    with_truth = {*truths, *(place for b, place in places.items() if b.source.role == "truth")}
+    apart = {
+        binning.source: place
+        for binning, place in places.items()
+        if binning.layout.format is NF_CORE
+        and place not in with_truth
+        and Place(place.sample, None) in with_truth
+    }
+    fix = "Give the truth with --assembly, or with {assembly} in its pattern."
+    return [
+        source.error(f"it has runs of {place}, whose truth names no assembly", fix)
+        for source, place in apart.items()
     ]
 
 

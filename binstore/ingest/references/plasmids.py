@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,6 +48,7 @@ def plasmid_sources(
 ) -> list[Source]:
     """Make a truth of each file of hits, or a run if that has a label."""
     sources = []
+    lengths_of_references = lru_cache(1)(_lengths)  # All samples may share one large file.
     for path, values in expand(hits):
         if not scope.covers(values.get("sample"), values.get("assembly")):
             continue
@@ -55,7 +57,7 @@ def plasmid_sources(
         of_contigs, of_references = _files(contigs, sample), _files(references, sample)
         remember(session, scope.dataset, of_contigs + of_references)
         contig_bp = _lengths(of_contigs) or _stored_lengths(session, scope.dataset, sample)
-        reference_bp = _lengths(of_references)
+        reference_bp = lengths_of_references((*of_references,))
         # Even an isolate without plasmids has hits on its chromosome.
         if not (stage_hits(session, path, path) or label):
             raise no_hit(path)
