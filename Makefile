@@ -1,5 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
+# AMBER's pinned libraries and DuckDB 1.4 have no builds for the Python that binstore needs.
+PEERS_PYTHON ?= python3.11
 PEERS := .venv-peers
 BIN := $(VENV)/bin
 
@@ -73,7 +75,7 @@ bench: $(VENV)/.runtime peers ## Time binstore beside its peers; see docs/perfor
 docs: $(VENV)/.runtime ## Rewrite the generated parts of the docs
 	$(BIN)/python -m docs.generate
 
-peers: $(PEERS)/.installed ## Install AMBER, an old DuckDB and what PlasEval needs, apart
+peers: $(PEERS)/.installed ## Install AMBER and an old DuckDB, apart
 
 clean: ## Delete the environments and caches, but no results
 	rm -rf $(VENV) $(PEERS) build dist *.egg-info .*_cache
@@ -88,6 +90,6 @@ $(VENV)/.tools: $(VENV)/.runtime
 	@touch $@
 
 $(PEERS)/.installed:
-	$(PYTHON) -m venv $(PEERS)
-	$(PEERS)/bin/python -m pip install --quiet cami-amber==2.0.8 bidict 'duckdb==1.4.*'
+	$(PEERS_PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/python -m pip install --quiet cami-amber==2.0.8 'duckdb==1.4.*'
 	@touch $@

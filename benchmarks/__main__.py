@@ -34,7 +34,7 @@ PATH = click.Path(exists=True, path_type=Path)
 @click.option("--data", type=PATH, envvar="BINSTORE_REFERENCE_DATA", help="The public data.")
 @click.option("--amber", type=PATH, help="AMBER's amber.py, with its Python beside it.")
 @click.option("--binbencher", type=PATH, help="A Julia environment with BinBencherBackend.")
-@click.option("--plaseval", type=PATH, help="A checkout of PlasEval.")
+@click.option("--plaseval", type=PATH, help="A Python that has PlasEval 2.1.")
 @click.option("--clame", type=PATH, help="A CLAME binary.")
 @click.option("--full", is_flag=True, help="Include the jobs that take minutes or gigabytes.")
 def main(suites: Sequence[str], full: bool, **paths: Path | None) -> None:

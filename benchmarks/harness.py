@@ -38,6 +38,7 @@ class Bench:
     binbencher: Path | None
     """A Julia environment that has BinBencherBackend."""
     plaseval: Path | None
+    """A Python that has PlasEval."""
     clame: Path | None
     full: bool
     """Include the jobs that take minutes or gigabytes."""

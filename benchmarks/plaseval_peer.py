@@ -1,8 +1,7 @@
-"""Time a PlasEval checkout within one process, so that it pays for start-up only once.
+"""Time PlasEval 2.1 within one process, so that it pays for start-up only once.
 
-Usage: python plaseval_peer.py CHECKOUT DATA LIMIT_SECONDS RESULT
+Usage: python plaseval_peer.py DATA LIMIT_SECONDS RESULT
 Writes the seconds of each pair that it finishes within the limit to RESULT, as JSON.
-PlasEval needs pandas and bidict.
 """
 
 import csv
@@ -19,9 +18,8 @@ def _give_up(*_: object) -> None:
     raise TimeoutError
 
 
-def main(checkout: Path, data: Path, limit_seconds: int, result: Path) -> None:
-    sys.path.insert(0, str(checkout / "src"))
-    compare = import_module("plasmid_comparison_main").comp_mode
+def main(data: Path, limit_seconds: int, result: Path) -> None:
+    compare = import_module("plaseval.comp.main").comp_mode
     signal.signal(signal.SIGALRM, _give_up)
     seconds = []
     for pair in csv.DictReader((data / "expected.tsv").read_text().splitlines(), delimiter="\t"):
@@ -29,11 +27,11 @@ def main(checkout: Path, data: Path, limit_seconds: int, result: Path) -> None:
         start = time.perf_counter()
         signal.alarm(limit_seconds)
         with suppress(TimeoutError):
-            compare(*files, 0.5, 0, result.with_suffix(".out"), result.with_suffix(".log"))
+            compare(*files, 0.5, 0, *map(result.with_suffix, [".out", ".log"]), "multiset")
             seconds.append(time.perf_counter() - start)
         signal.alarm(0)
     result.write_text(json.dumps(seconds))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), Path(sys.argv[4]))
+    main(Path(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3]))

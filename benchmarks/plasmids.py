@@ -45,8 +45,8 @@ def _study(bench: Bench, data: Path) -> Row:
 def _plaseval(bench: Bench, data: Path, hash_seed: int) -> tuple[Timing, int]:
     """Return the time for the pairs that PlasEval finishes, and their number."""
     peer, result = Path(__file__).with_name("plaseval_peer.py"), bench.work / "plaseval.json"
-    python = "env", f"PYTHONHASHSEED={hash_seed}", bench.peer_python
-    whole = timed([*python, peer, bench.plaseval, data, PEER_LIMIT_SECONDS, result])
+    python = "env", f"PYTHONHASHSEED={hash_seed}", bench.plaseval
+    whole = timed([*python, peer, data, PEER_LIMIT_SECONDS, result])
     finished = json.loads(result.read_text())
     return whole._replace(seconds=sum(finished)), len(finished)
 

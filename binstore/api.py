@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
+lazy import pandas as pd
 
 from binstore.demo.run import demo
 from binstore.display.diffs import failures
@@ -29,15 +29,17 @@ from binstore.report.run import report
 from binstore.report.standalone import chart, save_chart
 from binstore.sql.query import ask, explained
 
+type Frame = pd.DataFrame
+
 
 class DiffFrames(NamedTuple):
     """How a new run differs from an old one."""
 
-    metrics: pd.DataFrame
+    metrics: Frame
     """The difference in the ranking metric and the headline ones, each with its test."""
-    samples: pd.DataFrame
+    samples: Frame
     """The samples that moved."""
-    genomes: pd.DataFrame
+    genomes: Frame
     """The genomes, plasmids or MAGs that were gained or lost, each with the reason."""
     failures: list[str]
     """Why the new run does not pass the margin; empty if it does, or if none was given."""

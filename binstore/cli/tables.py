@@ -12,6 +12,7 @@ from binstore.cli.messages import erase_progress, printable, say
 from binstore.errors import BinstoreError
 from binstore.sql.query import save
 from binstore.store import Session
+lazy from binstore.display.markup import TABLE_MARKUPS, TextTable
 
 MAX_ROWS = 1000
 MARKUP_FORMATS = ("markdown", "latex")
@@ -47,8 +48,6 @@ def print_table(titles: Sequence[str], rows: Sequence[Sequence[object]]) -> None
 
 
 def _print_markup(titles: Sequence[str], rows: Sequence[Sequence[object]], markup: str) -> None:
-    from binstore.display.markup import TABLE_MARKUPS, TextTable
-
     columns = [[row[n] for row in rows] for n in range(len(titles))]
     texts = [_texts(values, _needed_decimals(values)) for values in columns]
     table = TextTable(

@@ -24,7 +24,7 @@ class Summary(NamedTuple):
     legend: list[str]
 
     @classmethod
-    def of(cls, title: str, columns: Columns, legend: Sequence[str]) -> "Summary":
+    def of(cls, title: str, columns: Columns, legend: Sequence[str]) -> Summary:
         """Leave out the columns and the sentences that are empty."""
         shown = {name: cells for name, cells in columns.items() if any(cells)}
         rows = [[*row] for row in zip(*shown.values(), strict=True)]

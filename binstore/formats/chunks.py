@@ -47,6 +47,6 @@ class Chunk(NamedTuple):
     """The line in the file of each row."""
 
     @classmethod
-    def of(cls, layout: Layout, path: Path, rows: Sequence[tuple[int, str]]) -> "Chunk":
+    def of(cls, layout: Layout, path: Path, rows: Sequence[tuple[int, str]]) -> Chunk:
         """Gather rows given as (line, tab-separated fields)."""
         return cls(layout, path, "".join(f"{row}\n" for _, row in rows), [n for n, _ in rows])

@@ -29,7 +29,7 @@ class Columns:
     pairs: tuple[tuple[str, str], ...]
 
     @classmethod
-    def parse(cls, spec: ColumnSpec) -> "Columns":
+    def parse(cls, spec: ColumnSpec) -> Columns:
         """Read the text of --columns, or a mapping from fields to columns.
 
         >>> print(Columns.parse("bin=A, B,contig=1"), Columns.parse({"contig": 1, "bin": ["A"]}))
@@ -63,7 +63,7 @@ class Columns:
     def titles(self) -> list[str]:
         return [column for _, column in self.pairs if not column.isdecimal()]
 
-    def for_file(self, path: Path, role: str, *, has_runs: bool) -> "Columns | None":
+    def for_file(self, path: Path, role: str, *, has_runs: bool) -> Columns | None:
         """Return the columns of one of a command's files, or None if they are not about it.
 
         Titles are about every table that has them. Positions are about one role: the runs if
@@ -86,7 +86,7 @@ class Columns:
             return {"truth", "run"}
         return {"run" if has_runs else "truth"} if labels else {"contigs"}
 
-    def _for_role(self, role: str) -> "Columns | None":
+    def _for_role(self, role: str) -> Columns | None:
         """Keep the fields that a role has use for. A truth's genomes are its bins."""
         has_genome = "genome" in self.fields
         unused, needed = {

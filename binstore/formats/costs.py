@@ -5,13 +5,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from binstore.errors import InputError
 from binstore.formats.delimited import read_records
 from binstore.formats.text import small_file
 
-_T = TypeVar("_T")
 _Row = tuple[int, dict[str, str]]
 _SECONDS = {"ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _MIB = {unit: 1024.0 ** (n - 2) for n, unit in enumerate(["B", "KB", "MB", "GB", "TB"])}
@@ -114,7 +113,7 @@ def _nextflow(path: Path) -> list[Cost]:
     return costs
 
 
-def _parse(path: Path, line: int, text: str | None, parse: Callable[[str], _T]) -> _T | None:
+def _parse[T](path: Path, line: int, text: str | None, parse: Callable[[str], T]) -> T | None:
     if text in (None, "", "-", "NA"):
         return None
     try:

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from binstore.errors import InputError
@@ -95,8 +95,7 @@ def _hyasp_contigs(path: Path) -> Iterator[Chunk]:
 
 
 def _chunks(layout: Layout, path: Path, rows: Iterable[tuple[int, str]]) -> Iterator[Chunk]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _ROWS_PER_CHUNK)):
+    for batch in batched(rows, _ROWS_PER_CHUNK, strict=False):
         yield Chunk.of(layout, path, batch)
 
 

@@ -9,6 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+lazy import numpy as np
+
 from binstore.errors import InputError
 from binstore.formats.text import MAX_SEQUENCE_LINE, Block, blocks, numbered_lines
 
@@ -114,8 +116,6 @@ def gc_share(sequence: str) -> float | None:
     >>> gc_share("GgcANN")
     0.75
     """
-    import numpy as np
-
     # str.count takes several times as long on so common a letter.
     kinds = sequence.encode().translate(_IS_STRONG, _NOT_ACGT)
     return int(np.count_nonzero(np.frombuffer(kinds, np.uint8))) / len(kinds) if kinds else None

@@ -4,9 +4,11 @@ import hashlib
 import io
 import json
 from collections.abc import Generator, Iterator
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
+
+lazy from xopen import xopen
 
 from binstore.errors import InputError
 
@@ -29,8 +31,6 @@ def blocks(path: Path, max_line: int | None = MAX_TABLE_LINE) -> Generator[Block
 
     Without ``max_line``, a block may end within a line.
     """
-    from xopen import xopen
-
     line = 1
     try:
         if path.suffix[1:] in COMPRESSIONS and not path.stat().st_size:
@@ -45,7 +45,7 @@ def blocks(path: Path, max_line: int | None = MAX_TABLE_LINE) -> Generator[Block
                 block = Block(text, range(line, line + text.count("\n")))
                 yield checked(path, block, max_line)
                 line = block.lines.stop
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except UnicodeDecodeError as error:
         raise _not_text(path, line + error.object.count(b"\n", 0, error.start)) from error
@@ -58,7 +58,7 @@ def blocks(path: Path, max_line: int | None = MAX_TABLE_LINE) -> Generator[Block
 
 def enlarged(content: Iterator[Block], factor: int) -> Iterator[Block]:
     """Join blocks, so many at a time."""
-    while several := [*islice(content, factor)]:
+    for several in batched(content, factor, strict=False):
         texts, lines = zip(*several, strict=True)
         yield Block("".join(texts), range(lines[0].start, lines[-1].stop))
 

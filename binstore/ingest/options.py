@@ -29,7 +29,7 @@ class ReadOptions(NamedTuple):
     tool: str | None = None
     """The format of the tool that the source's names speak of: it tells what bare labels mean."""
 
-    def bearing_on(self, source: Source, *, has_runs: bool) -> "ReadOptions":
+    def bearing_on(self, source: Source, *, has_runs: bool) -> ReadOptions:
         """Return those that decide how a source is stored, in a command with runs or without."""
         columns = None
         if self.columns and source.files and not source.is_file_per_bin:
@@ -48,11 +48,11 @@ class ReadOptions(NamedTuple):
         unknown = (*sorted({*self.unknown, *missing}),)
         return shared._replace(unknown=unknown, truth_rank=self.truth_rank)
 
-    def left_out_of(self, other: "ReadOptions") -> "ReadOptions":
+    def left_out_of(self, other: ReadOptions) -> ReadOptions:
         """Return those that are set here and not in the other."""
         return ReadOptions(**{k: v for k, v in _given(self).items() if not getattr(other, k)})
 
-    def filled_from(self, other: "ReadOptions") -> "ReadOptions":
+    def filled_from(self, other: ReadOptions) -> ReadOptions:
         return other._replace(**_given(self))
 
     def as_typed(self) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import duckdb
 
@@ -31,8 +31,8 @@ from binstore.taxonomy.checks import check_labels
 from binstore.taxonomy.lineage import RANKS
 from binstore.taxonomy.stored import require_lineages
 
-Location: TypeAlias = str | PathLike[str]
-Locations: TypeAlias = Location | Iterable[Location] | None
+type Location = str | PathLike[str]
+type Locations = Location | Iterable[Location] | None
 
 
 class _RollBackError(Exception):
@@ -42,10 +42,10 @@ class _RollBackError(Exception):
 def ingest(
     store: Store,
     dataset: str,
-    runs: "Locations | Mapping[str, Location | Labels]" = (),
+    runs: Locations | Mapping[str, Location | Labels] = (),
     *,
-    truth: "Locations | Labels" = (),
-    contigs: "Locations | Labels" = (),
+    truth: Locations | Labels = (),
+    contigs: Locations | Labels = (),
     sheet: Location | None = None,
     kind: KindName | None = None,
     taxonomy: Location | None = None,

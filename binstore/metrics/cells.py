@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from binstore.metrics.arrays import Counts, Flags, best_by
+from binstore.metrics.arrays import Counts, Flags, Integers, best_by
 from binstore.metrics.clustering import Contingency
 from binstore.metrics.repeats import Cell
 
@@ -23,7 +23,7 @@ class Cells(NamedTuple):
 
     @classmethod
     def summed(
-        cls, bins_a: Counts, bins_b: Counts, n_bp: Counts, n_seq: Counts | None = None
+        cls, bins_a: Integers, bins_b: Integers, n_bp: Counts, n_seq: Counts | None = None
     ) -> Self:
         """Add up entries that have the same two bins. Without ``n_seq``, each is one contig."""
         width = int(bins_b.max(initial=0)) + 1
@@ -58,7 +58,7 @@ class Cells(NamedTuple):
         positions = np.arange(len(self.n_bp))
 
         def leading_in(bins: Counts) -> Flags:
-            largest = best_by(bins, self.n_bp, bins.max(initial=0) + 1)
+            largest = best_by(bins, self.n_bp, int(bins.max(initial=0)) + 1)
             return np.equal(largest[bins], positions)
 
         return leading_in(self.bins_a), leading_in(self.bins_b)

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
+lazy import numpy as np
+
 Numbers = Any
 """A number, or an array with one for each run."""
 
@@ -58,8 +60,6 @@ def pairs_of_squares(total: Numbers, *squares: Numbers) -> Pairs:
 
 
 def _sum_of_squares(sizes: Sequence[int], total: int) -> int:
-    import numpy as np
-
     counts = np.asarray(sizes)
     if int(counts.max(initial=0)) * total >= 2**63:  # Pairs of bases can overflow int64.
         counts = np.array(sizes, dtype=object)
@@ -114,8 +114,6 @@ def nmi_fraction(joint: Numbers, of_bins: Numbers, of_genomes: Numbers) -> tuple
 
 
 def _entropy(sizes: Sequence[int]) -> float:
-    import numpy as np
-
     counts = np.sort(np.array(sizes, dtype=float))  # Sorted, so that their order plays no part.
     total = counts.sum()
     return float((counts * np.log(total / counts)).sum() / total)

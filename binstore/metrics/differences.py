@@ -45,7 +45,7 @@ class Differences(NamedTuple):
         tied[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)) >= LEVEL
         return tied | (self.p() >= LEVEL)
 
-    def with_replicates(self, variances: Array, df: Array) -> "Differences":
+    def with_replicates(self, variances: Array, df: Array) -> Differences:
         """Add the variance of each group's mean over its replicates, as Welch's test does."""
         sides = np.triu_indices(len(variances), 1)
         parts = [(self.error**2, self.df), *((variances[s], df[s]) for s in sides)]

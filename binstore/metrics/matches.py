@@ -173,7 +173,7 @@ def _counted_once(labelled: Columns, bins: Columns, n_genomes: int) -> Columns:
         f"own_{name}_{unit}": sums_by(
             labelled["genome"], labelled[f"n_{unit}"] * (once & state), n_genomes
         )
-        for name, state in {"binned": True, **states}.items()
+        for name, state in {"binned": once, **states}.items()
         for unit in UNITS
     }
 

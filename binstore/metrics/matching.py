@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from binstore.metrics.matching_few import cheapest_matching, has_few_matchings
 from binstore.metrics.repeats import Bin, Cell, Repeat
+lazy from binstore.metrics.matching_search import Search
 
 DEFAULT_BUDGET = 10.0
 MAX_BUDGET = 1_000_000
@@ -70,8 +71,6 @@ def _search(
     fixed_bp: Counter[Cell], repeats: Sequence[Repeat], alpha: float, steps: float
 ) -> tuple[dict[Homes, list[Cell]], float]:
     """Search all independent groups in turns, so that a hard one cannot starve the others."""
-    from binstore.metrics.matching_search import Search  # Loads numpy.
-
     largest_bp, contested = _largest_cells(fixed_bp, repeats)
     found: dict[Repeat, list[Cell]] = {}
     searches = []

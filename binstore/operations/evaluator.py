@@ -30,7 +30,7 @@ def evaluator(
     sample: str | None = None,
     assembly: str | None = None,
     scoring: str = "default",
-) -> "Evaluator":
+) -> Evaluator:
     """Return a function that scores labels against a sample's truth, for a training loop.
 
     The function takes a frame, Series or dict, as ``ingest`` does, and returns the metrics by

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+lazy import pandas as pd
 
 from binstore.errors import BinstoreError, counted, examples
 from binstore.formats.catalog import NO_BIN, TABLE

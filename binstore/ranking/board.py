@@ -86,7 +86,8 @@ def place_groups(session: Session, board: Board, results: Results, groups: Group
 
 def _counted_samples(metric: str, results: Results) -> Array:
     """Leave out a sample in which runs finished and none has a value."""
-    has_value = ~np.isnan([results.values(part) for part in parts_of(metric)]).all(axis=(0, 1))
+    values = np.array([results.values(part) for part in parts_of(metric)])
+    has_value = ~np.isnan(values).all(axis=(0, 1))
     return np.asarray(has_value | ~results.finished.any(axis=0))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from duckdb import DuckDBPyRelation
 
@@ -12,21 +12,24 @@ from binstore.metrics.catalog import RANKING_METRICS
 from binstore.metrics.kinds import KINDS
 from binstore.ranking.selection import Board, Selection
 from binstore.store import Record, Session
-
-if TYPE_CHECKING:
-    from binstore.ranking.places import Placed
+lazy from binstore.ranking.board import rank_boards
+lazy from binstore.ranking.overall import rank_overall
+lazy from binstore.ranking.places import Placed
 
 _STORED = """FROM leaderboard
     WHERE (len($datasets) = 0 OR list_contains($datasets, dataset))
         AND coalesce(scoring = $scoring, true) AND coalesce(taxon_rank = $taxon_rank, true)"""
 _OF_GROUPS = "[]::VARCHAR[] AS replicates, 0::DOUBLE AS replicate_sd"
 
+type Anew = Placed | None
+"""A board as it was ranked for one command, or None for a stored one."""
+
 
 class Standing(NamedTuple):
     """One leaderboard, as rows like those of the view ``leaderboard``, best first."""
 
     rows: list[Record]
-    anew: "Placed | None" = None
+    anew: Anew = None
     """The tests behind it, unless it is a stored one."""
 
 
@@ -63,8 +66,6 @@ def selected_boards(session: Session, selection: Selection) -> list[Board]:
 
 def overall_leaderboard(session: Session, rows: list[Record]) -> list[Record]:
     """Make rows like those of the view ``overall_leaderboard`` from those of leaderboards."""
-    from binstore.ranking.overall import rank_overall
-
     columns = dict.fromkeys(session.column_names("overall_leaderboard"))
     return [columns | row for row in rank_overall(rows)]
 
@@ -101,8 +102,6 @@ def _filters(selection: Selection) -> Record:
 def _ranked_anew(
     session: Session, stored: dict[Board, list[Record]], selection: Selection
 ) -> Iterator[Standing]:
-    from binstore.ranking.board import rank_boards
-
     boards = rank_boards(session, [*stored], selection)
     for stored_rows, ranked in zip(stored.values(), boards, strict=True):
         blank = dict.fromkeys(stored_rows[0])

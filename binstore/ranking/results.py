@@ -47,7 +47,7 @@ class Results:
         marks: Array = self.has_status("ok") | self.has_status("empty")
         return marks
 
-    def on(self, marks: Array) -> "Results":
+    def on(self, marks: Array) -> Results:
         """Keep the samples in which all entries are marked."""
         samples = np.asarray(marks.all(axis=0))
         kept = self.grid[:, samples].ravel()

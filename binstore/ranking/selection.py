@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from binstore.errors import BinstoreError, did_you_mean, require_known
 from binstore.log import note
 from binstore.metrics.catalog import RANKING_METRICS
 from binstore.store import Record, Session
-
-_Rank = TypeVar("_Rank")
 
 
 class Board(NamedTuple):
@@ -22,7 +20,7 @@ class Board(NamedTuple):
     metric: str
 
     @classmethod
-    def of(cls, row: Record) -> "Board":
+    def of(cls, row: Record) -> Board:
         return cls._make(map(row.__getitem__, cls._fields))
 
 
@@ -49,7 +47,7 @@ class Selection(NamedTuple):
     def has_sample(self, row: Record) -> bool:
         return not self.samples or row["sample"] in self.samples
 
-    def checked(self, session: Session) -> "Selection":
+    def checked(self, session: Session) -> Selection:
         """Refuse names that the database does not hold, and return the metric by our name."""
         session.require(scoring=self.scoring)
         for dataset in self.datasets:
@@ -93,7 +91,7 @@ def ranking_metric(name: str) -> str:
     raise BinstoreError(f"unknown metric to rank by {name!r}", fix.strip())
 
 
-def first_shown(ranks: Sequence[_Rank]) -> _Rank | str:
+def first_shown[Rank](ranks: Sequence[Rank]) -> Rank | str:
     """Of several taxonomic ranks, show species or else the deepest."""
     return "species" if "species" in ranks else ranks[-1]
 

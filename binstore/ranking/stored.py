@@ -1,8 +1,13 @@
 """Keeping the rankings by each dataset's default metric current."""
 
+lazy import numpy as np
+
 from binstore.metrics.kinds import BY_ESTIMATES, KINDS
 from binstore.ranking.selection import Board, Selection
 from binstore.store import Record, Session
+lazy from binstore.ranking import overall
+lazy from binstore.ranking.board import rank_boards
+lazy from binstore.ranking.pair_tests import pair_tests
 
 
 def refresh_rankings(session: Session) -> None:
@@ -24,8 +29,6 @@ def refresh_rankings(session: Session) -> None:
 def _store_overall(session: Session) -> None:
     session.run("DELETE FROM _store.overall_ranking")
     if session.value("SELECT count(*) > 1 FROM _store.dataset"):
-        from binstore.ranking import overall
-
         ranked = session.records(
             f"""SELECT {", ".join(overall.COLUMNS)} FROM leaderboard
             WHERE (kind, scoring, metric) IN (
@@ -43,12 +46,6 @@ _OVERALL_IS_STALE = """
 
 
 def _store_boards(session: Session, changed: Record) -> None:
-    # These load numpy, which a command with nothing to rank should not wait for.
-    import numpy as np
-
-    from binstore.ranking.board import rank_boards
-    from binstore.ranking.pair_tests import pair_tests
-
     kind = KINDS[changed["kind"]] if changed["has_truth"] else BY_ESTIMATES
     of_ranks = """SELECT rank, min(depth)
         FROM _store.taxon_score JOIN _store.named_binning USING (binning_id)

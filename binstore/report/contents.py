@@ -12,7 +12,7 @@ from binstore.report.sections import (
     tradeoffs,
 )
 
-SECTIONS = [
+SECTIONS: list[Section] = [
     Section("Recovery", genomes.RECOVERY),
     Section("Where genomes are lost", references.LOSSES),
     Section("MAGs", mags.COUNTS),

@@ -3,15 +3,13 @@
 from binstore.report.tables import Table, by_column
 from binstore.report.theme import MAX_RUN_ROWS
 from binstore.report.views import ReportView
+lazy from binstore.ranking.pair_tests import pair_tests
 
 TEST = ("difference", "difference_low", "difference_high", "p", "is_significant")
 
 
 def differences_anew(view: ReportView) -> Table:
     """Return the rows that queries/run-differences.sql gives for a stored leaderboard."""
-    # This loads numpy, which a page of stored leaderboards should not wait for.
-    from binstore.ranking.pair_tests import pair_tests
-
     tests = pair_tests(view.placed) if view.placed else {}
     names = ("first_position", "second_position", "lead", "margin", "p", "is_significant")
     pairs = zip(*(tests[name].tolist() for name in names), strict=True) if tests else ()

@@ -12,6 +12,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+lazy import altair
+
 from binstore.formats.cache import cached
 
 METRIC = "{metric}"
@@ -26,7 +28,7 @@ class Drawing(NamedTuple):
     function: str
     arguments: tuple[str, ...]
 
-    def ranked_by(self, metric: str) -> "Drawing":
+    def ranked_by(self, metric: str) -> Drawing:
         return self._replace(arguments=tuple(a.replace(METRIC, metric) for a in self.arguments))
 
 
@@ -44,8 +46,6 @@ def specification(drawing: Drawing) -> str:
 
 
 def _build(drawing: Drawing) -> str:
-    import altair
-
     module, function = drawing.function.split(".")
     chart = getattr(import_module(f"{__package__}.charts.{module}"), function)(*drawing.arguments)
     chart.data = altair.NamedData("rows")

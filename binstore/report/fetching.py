@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from binstore.report.packing import deflated, table_json
 from binstore.report.sources import Query, Source
@@ -12,7 +12,6 @@ from binstore.report.tables import Packed, Table
 from binstore.report.views import ReportView
 from binstore.store import Session
 
-_Result = TypeVar("_Result")
 _MAX_WORKERS = 4
 _MAX_PLAIN = 500_000
 
@@ -60,8 +59,8 @@ class Fetcher:
 
         return self._once(("packed", sql), pack)
 
-    def _once(self, key: tuple[str, str], job: Callable[[Session], _Result]) -> Future[_Result]:
-        def run() -> _Result:
+    def _once[T](self, key: tuple[str, str], job: Callable[[Session], T]) -> Future[T]:
+        def run() -> T:
             own = self._idle.get()
             try:
                 return job(own)

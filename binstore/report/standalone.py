@@ -6,7 +6,10 @@ from math import ceil
 from os import PathLike
 from pathlib import Path
 from textwrap import wrap
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import altair
+lazy import vl_convert
 
 from binstore.errors import BinstoreError, examples, require_known
 from binstore.log import note
@@ -21,9 +24,6 @@ from binstore.report.tables import Table
 from binstore.report.theme import CONFIG
 from binstore.report.views import ReportView, report_views
 from binstore.store import Record, Session, Store
-
-if TYPE_CHECKING:
-    import altair
 
 _FIGURES = [figure for section in SECTIONS for figure in section.figures if figure.chart]
 CHARTS = {figure.name: figure for figure in _FIGURES}
@@ -63,15 +63,13 @@ def chart(
     sample: str | None = None,
     bin: str | None = None,
     parameter: str | None = None,
-) -> "altair.LayerChart":
+) -> altair.LayerChart:
     """Return a chart of the page as an Altair object, with its data.
 
     ``dataset``, ``scoring``, the taxonomic ``rank`` and the metric ``rank_by`` choose the
     leaderboard. Where a chart shows one at a time, choose a ``run``, ``sample``, ``bin`` or
     ``parameter``. In other charts, ``run`` is highlighted.
     """
-    import altair
-
     selection = Selection(listed(dataset), scoring, rank, rank_by)
     spec = _whole_specification(store, name, selection, _Picks(run, sample, bin, parameter))
     rows = spec.pop("datasets")  # Validating the rows one by one would take seconds.
@@ -98,8 +96,6 @@ def save_chart(
 
     The options choose what it shows, as for ``chart``.
     """
-    import vl_convert
-
     path = Path(output).expanduser()
     if (suffix := path.suffix.lower()) not in _FORMATS:
         raise BinstoreError(f"cannot tell the format of {path}", "End it in .svg, .png or .pdf.")

@@ -26,7 +26,7 @@ class Table:
         rows = zip(*self.columns.values(), strict=True)
         return [dict(zip(self.columns, row, strict=True)) for row in rows]
 
-    def where(self, name: str, value: object) -> "Table":
+    def where(self, name: str, value: object) -> Table:
         kept = [found == value for found in self.columns[name]]
         columns = {name: [*compress(values, kept)] for name, values in self.columns.items()}
         return replace(self, columns=columns)

@@ -3,18 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from binstore.metrics.catalog import METRICS, Metric
 from binstore.metrics.kinds import BY_ESTIMATES, KINDS, Kind, ranked_as
-from binstore.ranking.leaderboard import Standing, overall_leaderboard, standings
+from binstore.ranking.leaderboard import Anew, Standing, overall_leaderboard, standings
 from binstore.ranking.selection import Selection, first_shown
 from binstore.report.run_styles import RunStyle, run_styles
 from binstore.report.theme import FEW_RUNS, MAX_RUN_ROWS
 from binstore.store import Record, Session
-
-if TYPE_CHECKING:
-    from binstore.ranking.places import Placed
 
 MAX_RUNS = 200
 """A view keeps only so many of the best runs."""
@@ -50,7 +46,7 @@ class ReportView:
     is_overall: bool = False
     is_ranked_anew: bool = False
     """The stored leaderboard is by another metric, or has other runs or samples."""
-    placed: "Placed | None" = None
+    placed: Anew = None
     """The tests between the runs of a dataset that is ranked anew."""
     omits_runs: bool = False
     samples: tuple[str, ...] = ()

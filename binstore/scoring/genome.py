@@ -15,7 +15,6 @@ from binstore.scoring.pairs import score_dissimilarities
 from binstore.scoring.positions import StoredPositions
 from binstore.scoring.stored_matches import store_matches
 from binstore.store import Record, Session
-from binstore.store.lookahead import map_ahead
 
 _ROWS_AT_ONCE = 200_000
 """Runs are matched in batches of about this many cells and genomes, which stay in the cache."""
@@ -48,7 +47,7 @@ def score_genomes(
 
     batches = _batches(session, has_positions)
     with matching, ThreadPoolExecutor(1) as scoring:
-        matched = map_ahead(matching, call, map(read, batches), n_threads)
+        matched = matching.map(call, map(read, batches), buffersize=n_threads)
         for run_ids, matches in zip(batches, matched, strict=True):
             scores = scoring.submit(formulas.scores, matches, metrics)
             store_matches(session, settings["scoring"], run_ids, matches)

@@ -9,6 +9,9 @@ from binstore.log import note, progress
 from binstore.metrics.kinds import KINDS
 from binstore.metrics.matching import DEFAULT_BUDGET
 from binstore.store import Record, Session
+lazy from binstore.scoring.pairs_layout import laid_out
+lazy from binstore.scoring.pairs_measure import count_pair, measure_all
+lazy from binstore.scoring.pairs_storing import store_all
 
 SCORE_COLUMNS = (
     *("dissimilarity", "splits", "joins", "extra", "missing"),
@@ -87,11 +90,6 @@ def store_comparisons(
 
     ``settings`` is a row of ``scorings`` with the dataset's kind.
     """
-    # These load numpy, which a command with nothing to compare should not wait for.
-    from binstore.scoring.pairs_layout import laid_out
-    from binstore.scoring.pairs_measure import count_pair, measure_all
-    from binstore.scoring.pairs_storing import store_all
-
     with_agreement = not KINDS[settings["kind"]].counts_copies
     shared = {"scoring": settings["scoring"], "budget": budget}
     keys = (shared | {"binning_a": pair.run_id, "binning_b": pair.reference_id} for pair in pairs)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from binstore.metrics.arrays import NONE, Counts, Flags, Floats
+from binstore.metrics.arrays import NONE, Counts, Flags, Floats, Ids
 from binstore.metrics.cells import Cells
 from binstore.metrics.dissimilarity import Overlap
 from binstore.metrics.repeats import Repeat
@@ -31,7 +31,7 @@ class Layout(NamedTuple):
     """Where one binning puts the contigs of its sample, by their position in ``contigs``."""
 
     contigs: Contigs
-    bin_of: Counts  # Negative for an unbinned contig.
+    bin_of: Ids  # Negative for an unbinned contig.
     repeated: dict[int, tuple[int, ...]]  # The bin of each copy, for contigs with several.
 
     def bins(self, position: int) -> tuple[int, ...]:

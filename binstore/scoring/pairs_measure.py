@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from joblib import Parallel, delayed
 
 from binstore.metrics import clustering
 from binstore.metrics.dissimilarity import Overlap, placed_copies, solve
@@ -85,8 +86,6 @@ def measure_all(
 def _measure_in_workers(
     pairs: list[Counted], alpha: float, budget: float, n_cores: int
 ) -> Iterator[Measured]:
-    from joblib import Parallel, delayed
-
     workers = Parallel(min(n_cores, len(pairs)), return_as="generator_unordered")
     yield from workers(delayed(_measure)(pair, alpha, budget) for pair in pairs)
 

@@ -7,6 +7,8 @@ from binstore.log import progress
 from binstore.metrics.kinds import KINDS
 from binstore.scoring.truths import stage_truths
 from binstore.store import Record, Session
+lazy from binstore.scoring.genome import score_genomes
+lazy from binstore.scoring.taxon import score_taxa
 
 _SLICE_BITS = 20
 """DuckDB joins by plain indexing, five times faster, if unique keys span at most so many bits."""
@@ -67,10 +69,6 @@ def count_cells(session: Session, settings: Record, runs: list[Record]) -> None:
 
 def _score(session: Session, settings: Record, runs: list[Record]) -> None:
     """Score runs of one dataset, which all have a truth or all lack one."""
-    # These load numpy, which a command with nothing to score should not wait for.
-    from binstore.scoring.genome import score_genomes
-    from binstore.scoring.taxon import score_taxa
-
     count_cells(session, settings, runs)
     if KINDS[settings["kind"]].bins_are_taxa:
         score_taxa(session, settings)

@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Self, TypeVar
+from typing import Self
 
 import duckdb
+lazy from filelock import FileLock
 
 from binstore.errors import BinstoreError
 from binstore.formats.full_disk import writing_to
@@ -33,9 +34,6 @@ from binstore.store.session import Session, identifier
 
 PATIENCE_SECONDS = 10.0
 """How long to wait for a program other than a binstore writer to close the file."""
-
-_Written = TypeVar("_Written")
-_Read = TypeVar("_Read")
 
 
 class Store(ABC):
@@ -88,15 +86,15 @@ class Store(ABC):
             session.run("COMMIT")
             save()
 
-    def write_then_read(
-        self, writing: Callable[[Self], _Written], reading: Callable[[Self], _Read]
-    ) -> tuple[_Written, Future[_Read]]:
+    def write_then_read[Written, Read](
+        self, writing: Callable[[Self], Written], reading: Callable[[Self], Read]
+    ) -> tuple[Written, Future[Read]]:
         """Do some commands in one transaction, and others while a new file is being saved.
 
         What was written is kept, even if the reading fails or is interrupted. Neither can be
         allowed further files.
         """
-        read: Future[_Read] = Future()
+        read: Future[Read] = Future()
         with self._transaction() as (session, save):
             written = writing(self._sharing(session))
             session.run("COMMIT")
@@ -243,8 +241,6 @@ class Store(ABC):
     @contextmanager
     def _turn(self) -> Iterator[None]:
         """Queue behind other writers; DuckDB's own lock would fail at once."""
-        from filelock import FileLock
-
         if not self._file.parent.is_dir():
             raise BinstoreError(f"there is no folder {str(self.path.parent)!r}", "Create it first.")
         progress(f"opening {self.path}")
@@ -252,8 +248,6 @@ class Store(ABC):
             yield
 
     def _waited_for_writer(self) -> bool:
-        from filelock import FileLock
-
         try:
             with FileLock(self._queue, blocking=False):
                 return False

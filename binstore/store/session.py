@@ -45,7 +45,7 @@ class Session:
             self.connection.execute(statement, used)
         return self.connection
 
-    def fork(self) -> "Session":
+    def fork(self) -> Session:
         """Open a session for another thread. It finds the same tables, but no temporary ones."""
         path = self.value("SELECT current_setting('search_path')")
         other = Session(self.connection.cursor(), self.scratch)

@@ -6,9 +6,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
+lazy import tarfile
+lazy import zipfile
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from xopen import xopen
 
 from binstore.errors import InputError
 from binstore.formats.full_disk import lack_of_space
@@ -106,7 +109,7 @@ def _unpacked(archive: Path, folder: Path) -> Path:
                 raise InputError(archive, None, f"{name} is larger than 4 GiB", GET_ONE)
             with (folder / name).open("wb") as copy:
                 shutil.copyfileobj(content, copy, _SLAB)
-    except (InputError, FileNotFoundError, PermissionError, MemoryError):
+    except InputError, FileNotFoundError, PermissionError, MemoryError:
         raise
     except Exception as error:  # Each decompressor has exceptions of its own.
         if lack_of_space(error):
@@ -117,11 +120,6 @@ def _unpacked(archive: Path, folder: Path) -> Path:
 
 
 def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
-    import tarfile
-    import zipfile
-
-    from xopen import xopen
-
     if zipfile.is_zipfile(archive):
         with zipfile.ZipFile(archive) as zipped:
             for entry in zipped.infolist():

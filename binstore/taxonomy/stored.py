@@ -9,6 +9,7 @@ from binstore.log import note, progress
 from binstore.store import Session
 from binstore.store.removal import forget_scores
 from binstore.taxonomy.lineage import Lineage, Taxon, parse_lineage, taxid_of
+lazy from binstore.taxonomy.ncbi import Taxonomy
 
 
 def require_lineages(session: Session, dataset: str, dump: Path | None = None) -> None:
@@ -43,8 +44,6 @@ def _look_up(
         fix = "Give an NCBI dump to ingest or score as --taxonomy; only the part in use is kept."
         _refuse(session, taxids, "not looked up in any taxonomy", fix)
         return {}
-    from binstore.taxonomy.ncbi import Taxonomy
-
     progress(f"reading the taxonomy {dump}")
     taxonomy = Taxonomy(dump, session.scratch)
     return {label: taxonomy.lineage(taxid) for label, taxid in taxids.items()}

@@ -101,6 +101,13 @@ sys.exit(" ".join({"numpy", "pandas", "altair", "scipy"} & sys.modules.keys()) o
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+def test_python_loads_pandas_only_to_make_a_frame(small):
+    code = """import sys, binstore
+binstore.connect().ingest("d", "one.tsv")
+sys.exit("pandas" in sys.modules)"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_python_has_every_command_with_every_option():
     of_the_terminal = {"db", "threads", "memory", "output_format", "compare", "report"}
     in_python = {("diff", "margin"): "fail_if_worse"}

@@ -8,6 +8,8 @@ from binstore.cli.options import named, rank_by_option, with_store
 from binstore.display.markup import MARKUPS
 from binstore.ranking.selection import Selection
 from binstore.store import Store
+lazy from binstore.display.diffs import diff_summaries, failures
+lazy from binstore.operations.diff import PARTS, diff
 
 WORSE = 3
 """The exit status of a failed gate. A refusal has 1, and a mistyped option 2."""
@@ -54,9 +56,6 @@ def command(
     binstore diff v1 v2
     binstore diff main my-branch --format markdown --fail-if-worse 0.01
     """
-    from binstore.display.diffs import diff_summaries, failures
-    from binstore.operations.diff import PARTS, diff
-
     with store.read() as session:
         found = diff(session, old, new, Selection(dataset, scoring, rank, rank_by, sample))
     reasons = [] if margin is None else failures(found, margin)

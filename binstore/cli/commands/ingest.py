@@ -15,6 +15,8 @@ from binstore.metrics.kinds import KINDS
 from binstore.report.outputs import require_replaceable, write_signed
 from binstore.store import Store
 from binstore.taxonomy.lineage import RANKS
+lazy from binstore.operations.compare import compare
+lazy from binstore.report.run import page_html
 
 
 def _only_one(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> str | None:
@@ -151,14 +153,10 @@ def command(store: Store, compare: bool, report: Path | None, **options: Any) ->
 
 
 def _compare(store: Store, dataset: str) -> str:
-    from binstore.operations.compare import compare
-
     return f"{counted(compare(store, dataset).added, 'new pair')} compared"
 
 
 def _page(store: Store) -> bytes:
-    from binstore.report.run import page_html
-
     return page_html(store)
 
 

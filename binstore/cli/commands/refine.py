@@ -7,6 +7,7 @@ from binstore.cli.options import FILE, named, with_store
 from binstore.cli.tables import print_table
 from binstore.errors import counted
 from binstore.store import Store
+lazy from binstore.operations.refine.run import refine
 
 _COMPARED = (
     "purity_bp", "completeness_bp", "sample_f1_bp", "avg_purity_bp", "recovery_bp",
@@ -50,8 +51,6 @@ def command(store: Store, **options: Any) -> None:
     binstore refine --dataset gut --run metabat --by coverage
     binstore refine --dataset gut --run metabat --by coding_density --values genes.tsv
     """
-    from binstore.operations.refine.run import refine  # numpy would slow down --help.
-
     done = refine(store, **options)
     say(
         printable(f"{done.run}: {done.n_removed:,} of {counted(done.n_filtered, 'contig')} removed")

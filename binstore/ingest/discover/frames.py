@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
+
+lazy import pandas as pd
 
 from binstore.errors import BinstoreError
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Labels: TypeAlias = "pd.DataFrame | pd.Series[Any] | Mapping[Any, Any]"
+type Labels = pd.DataFrame | pd.Series[Any] | Mapping[Any, Any]
 """A frame with the columns of a table, or a Series or dict from contig to label."""
 
 
@@ -17,10 +16,8 @@ def is_labels(given: object) -> bool:
     return isinstance(given, Mapping) or hasattr(given, "to_csv")  # Spares the import of pandas.
 
 
-def as_frame(labels: Labels, title: str = "bin") -> "pd.DataFrame":
+def as_frame(labels: Labels, title: str = "bin") -> pd.DataFrame:
     """Return labels with the contigs in a column. The title is for labels that have none."""
-    import pandas as pd
-
     if not is_labels(labels):
         cause = f"labels cannot be read from a {type(labels).__name__}"
         raise BinstoreError(cause, "Give a path, a frame, or pd.Series(labels, index=contigs).")

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+lazy import numpy as np
+
 from binstore.errors import BinstoreError, gathering
 from binstore.formats.catalog import NO_BIN
 from binstore.ingest.plan.changes import Change
@@ -12,6 +14,7 @@ from binstore.ingest.sources import Aligned
 from binstore.log import note
 from binstore.metrics.kinds import GENOME, Kind
 from binstore.store import Session
+lazy from binstore.metrics.contig_parts import labels
 
 _SPANS = Aligned(
     """SELECT NULL AS line, contig_id, length, genome, sequence, start, stop,
@@ -97,10 +100,6 @@ def _store(session: Session, change: Change, aligned: Aligned) -> None:
 
 
 def _label(session: Session, change: Change, aligned: Aligned) -> None:
-    import numpy as np
-
-    from binstore.metrics.contig_parts import labels
-
     alignments: dict[str, Any] = session.script(
         __package__, "plain_labels.sql", binning=change.binning_id, min_part=aligned.min_part
     ).fetchnumpy()

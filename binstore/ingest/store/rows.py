@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+lazy import numpy as np
+
 from binstore.errors import BinstoreError
 from binstore.formats.catalog import NO_BIN
 from binstore.formats.orientation import first_word, orient
@@ -68,8 +70,6 @@ def store_rows(
 
 def _add_contigs(session: Session) -> None:
     """To find the names that recur, sorting their hashes is four times faster than grouping."""
-    import numpy as np
-
     hashes = session.arrays(
         """CREATE OR REPLACE TEMP TABLE new_row AS
         SELECT binning_id, sample_id, bin_id, new_name AS contig, length, coverage, gc

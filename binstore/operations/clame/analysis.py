@@ -25,7 +25,7 @@ class Method:
     smooth: bool  # Filter the edge counts of a read's neighbours instead of its own.
     join: bool  # Join the pieces of each genome, and keep mates together.
 
-    def changed(self, **settings: Any) -> "Method":
+    def changed(self, **settings: Any) -> Method:
         """Return the method with those settings of its rule that are not None."""
         given = {name: value for name, value in settings.items() if value is not None}
         return replace(self, rule=replace(self.rule, **given))

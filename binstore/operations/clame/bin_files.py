@@ -80,7 +80,9 @@ def _write_fasta(folder: Path, binning: ReadBinning) -> Iterator[None]:
     def records(batch: Batch, start: int) -> Iterable[str]:
         suffixes = reads.suffixes[start : start + len(batch.headers)]
         headers = (
-            map(_suffixed, batch.headers, suffixes.tolist()) if suffixes.any() else batch.headers
+            map(_suffixed, batch.headers, suffixes.tolist(), strict=True)
+            if suffixes.any()
+            else batch.headers
         )
         return [f">{header}\n{bases}\n" for header, bases in zip(headers, batch.bases, strict=True)]
 
@@ -98,7 +100,8 @@ def _write_fastq(folder: Path, binning: ReadBinning) -> Iterator[None]:
     reads, bins, labels, *_ = binning
 
     def records(batch: Batch, _: int) -> Iterable[str]:
-        return map("@{}\n{}\n+\n{}\n".format, batch.headers, batch.bases, batch.qualities or ())
+        fields = batch.headers, batch.bases, batch.qualities or ()
+        return map("@{}\n{}\n+\n{}\n".format, *fields, strict=True)
 
     first, second = bins[reads.pairs].T
     pairs = reads.pairs[(first == second) & (first != UNBINNED)]

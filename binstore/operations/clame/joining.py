@@ -48,8 +48,8 @@ class Groups:
     def depths(self) -> Floats:
         return np.maximum(self.depth_sums / self.n_reads, 1)
 
-    def merged(self, labels: Ids) -> "Groups":
-        adding = marks(labels, np.arange(len(labels)), (labels.max() + 1, len(labels)))
+    def merged(self, labels: Ids) -> Groups:
+        adding = marks(labels, np.arange(len(labels)), (int(labels.max()) + 1, len(labels)))
         words = None if self.tetranucleotides is None else adding @ self.tetranucleotides
         return Groups(
             adding @ self.n_reads, adding @ self.n_fragments, adding @ self.depth_sums, words

@@ -10,6 +10,10 @@ from typing import Literal, NamedTuple
 from binstore.errors import BinstoreError, require_known
 from binstore.log import note, progress
 from binstore.store import Store
+lazy from binstore.operations.clame import bin_files, storing
+lazy from binstore.operations.clame.analysis import PRESETS
+lazy from binstore.operations.clame.binning import HELD_BYTES, bin_reads
+lazy from binstore.operations.overlaps.workspace import workspace
 
 StrPath = str | PathLike[str]
 
@@ -58,12 +62,6 @@ def clame(
         fasta: A new or empty folder that gets a FASTA file for each bin.
         fastq: A new or empty folder that gets paired FASTQ files for each bin.
     """
-    # These load numpy, which would slow down the start of every other command.
-    from binstore.operations.clame import bin_files, storing
-    from binstore.operations.clame.analysis import PRESETS
-    from binstore.operations.clame.binning import HELD_BYTES, bin_reads
-    from binstore.operations.overlaps.workspace import workspace
-
     paths = [Path(reads)] if isinstance(reads, str | PathLike) else [*map(Path, reads)]
     if not paths:
         raise BinstoreError("no file of reads is given", "Name at least one.")

@@ -1,14 +1,12 @@
 """Cutting work into slices, and sparse tables."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from scipy.sparse import csr_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from binstore.metrics.arrays import Ids, Integers
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 def slices(n_items: int, size: int) -> list[slice]:
@@ -23,16 +21,12 @@ def slices_by_weight(weights: Integers, total: int) -> list[slice]:
     return [slice(*ends) for ends in pairwise(sorted({0, *cuts.tolist(), len(weights)}))]
 
 
-def marks(rows: Integers, columns: Integers, shape: tuple[int, int]) -> "csr_array":
+def marks(rows: Integers, columns: Integers, shape: tuple[int, int]) -> csr_array:
     """Return a sparse table that is true at the given cells, which may repeat."""
-    from scipy.sparse import csr_array
-
     return csr_array((np.ones(len(rows), bool), (rows, columns)), shape)
 
 
 def connect(n_nodes: int, some: Integers, others: Integers) -> Ids:
     """Number the connected components of the graph in which some[i] is joined to others[i]."""
-    from scipy.sparse.csgraph import connected_components
-
     labels: Ids = connected_components(marks(some, others, (n_nodes, n_nodes)), False)[1]
     return labels

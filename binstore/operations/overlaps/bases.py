@@ -38,7 +38,7 @@ class Stretches(NamedTuple):
     opens_read: Flags
     closes_read: Flags
 
-    def take(self, places: Integers | slice) -> "Stretches":
+    def take(self, places: Integers | slice) -> Stretches:
         return Stretches._make(column[places] for column in self)
 
 
@@ -56,7 +56,7 @@ class Bases:
     stretches: Stretches
     n_reads: int
 
-    def renumbered(self, numbers: Ids) -> "Bases":
+    def renumbered(self, numbers: Ids) -> Bases:
         """Give read n the number numbers[n], and sort the stretches by it."""
         stretches = self.stretches._replace(reads=numbers[self.stretches.reads])
         return replace(self, stretches=stretches.take(np.argsort(stretches.reads)))
@@ -111,7 +111,7 @@ def minimizers(data: Bytes, lengths: Ids, pool: Executor) -> Iterator[Hashes]:
     Reads that overlap often share that hash.
     """
     widths = _widths(lengths)
-    bounds = np.append(4 * MARGIN_BYTES, widths).cumsum(dtype=np.int64)
+    bounds = np.insert(widths, 0, 4 * MARGIN_BYTES).cumsum(dtype=np.int64)
 
     def in_batch(part: slice) -> Hashes:
         start, stop = bounds[part.start], bounds[part.stop]
@@ -130,8 +130,9 @@ def _minimizers(data: Bytes, starts: Counts, lengths: Ids) -> Hashes:
         np.minimum(hashes, words * factor, out=hashes)
     n_bytes = np.maximum(lengths - MINIMIZER_BP, 0) // 4
     bounds = np.column_stack([starts // 4, starts // 4 + n_bytes]).ravel()
-    lowest = np.minimum.reduceat(hashes, bounds)[::2]
-    return np.where(n_bytes > 0, lowest, 0)
+    lowest: NDArray[np.uint64] = np.minimum.reduceat(hashes, bounds)[::2]
+    lowest[n_bytes == 0] = 0
+    return lowest
 
 
 def gather(batches: Iterable[PackedBatch]) -> tuple[Bases, Ids]:
@@ -147,6 +148,6 @@ def gather(batches: Iterable[PackedBatch]) -> tuple[Bases, Ids]:
             buffer.extend(np.asarray(values).data)
     data.extend(bytes(MARGIN_BYTES))
     types = np.int32, np.int64, np.int32, bool, bool
-    stretches = Stretches(*map(np.frombuffer, columns, types))
+    stretches = Stretches(*map(np.frombuffer, columns, types, strict=True))
     bases = Bases(np.frombuffer(data, np.uint8), stretches, len(lengths) // 4)
     return bases, np.frombuffer(lengths, np.int32)

@@ -7,33 +7,32 @@ stands for every edge between their reads.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from binstore.metrics.arrays import Counts, Flags, Ids, Integers
 from binstore.operations.overlaps.arrays import marks
 from binstore.operations.overlaps.words import Hits
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
 NO_CROWD = -1
+
+type Links = csr_array
 
 
 @dataclass(frozen=True)
 class Crowds:
     crowd_of_read: Ids
     members: Integers  # The reads that are in a crowd.
-    links: "csr_array"  # Crowds by crowds, symmetric.
+    links: Links  # Crowds by crowds, symmetric.
 
     @classmethod
-    def none(cls, n_reads: int) -> "Crowds":
+    def none(cls, n_reads: int) -> Crowds:
         crowd_of_read, nobody = np.full(n_reads, NO_CROWD, np.int32), np.empty(0, np.intp)
         return cls(crowd_of_read, nobody, marks(nobody, nobody, (0, 0)))
 
     @classmethod
-    def find(cls, n_reads: int, ends: Hits, held: Hits, check: Callable[[int], None]) -> "Crowds":
+    def find(cls, n_reads: int, ends: Hits, held: Hits, check: Callable[[int], None]) -> Crowds:
         """Group the reads that end in and hold the same words, and link the groups that overlap.
 
         check is given the number of links before they are listed.

@@ -83,7 +83,7 @@ class Edges:
     @classmethod
     def merge(
         cls, runs: Sequence[Run], work: Workspace, is_implied: Callable[[Ids, Ids], Flags]
-    ) -> "Edges":
+    ) -> Edges:
         """Merge runs into blocks of about equal size, without the edges that are implied."""
         sample = np.sort(np.concatenate([np.empty(0, np.int64), *(run.sample for run in runs)]))
         steps = max(BLOCK_KEYS // SAMPLE_STEP, STEPS_PER_RUN * len(runs))

@@ -21,7 +21,7 @@ class Graph:
     crowds: Crowds
 
     @classmethod
-    def from_pairs(cls, n_reads: int, batches: Iterable[Integers], work: Workspace) -> "Graph":
+    def from_pairs(cls, n_reads: int, batches: Iterable[Integers], work: Workspace) -> Graph:
         """Join the two reads in each row of the batches. Order, repeats and loops are dropped."""
         runs = write_runs((edge_keys(*pairs.T) for pairs in batches), work)
         crowds = Crowds.none(n_reads)
@@ -44,7 +44,7 @@ class Graph:
         # A few edges a read connect nearly everything, and leave little for the rest to do.
         skeleton = zip(self.crowds.skeleton(labels), *self.edges.skeleton(labels), strict=True)
         labels[reads] = rough = connect(len(reads), *map(np.concatenate, skeleton))
-        return connect(rough.max(initial=-1) + 1, *self.contacts(labels))[rough]
+        return connect(int(rough.max(initial=-1)) + 1, *self.contacts(labels))[rough]
 
     def contacts(self, labels: Ids) -> tuple[Ids, Ids]:
         """Return, once each, the pairs of different labels, 0 or more, that an edge joins."""

@@ -7,7 +7,7 @@ hash only chooses what to compare, so a collision costs time and never makes a m
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import reduce
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,6 @@ from binstore.operations.overlaps.arrays import slices, slices_by_weight
 from binstore.operations.overlaps.bases import REVERSE_COMPLEMENT, SCRAMBLER, Bases
 
 Limbs = NDArray[np.uint64]
-T = TypeVar("T", bound=np.integer)
 
 LIMB_BP = 32
 CHUNK_LIMBS = 3 << 17  # Keeps a chunk's arrays in the processor's cache.
@@ -32,7 +31,7 @@ class Hits(NamedTuple):
     reads: Ids
     words: Ids
 
-    def where(self, flags: Flags) -> "Hits":
+    def where(self, flags: Flags) -> Hits:
         return Hits(self.reads[flags], self.words[flags])
 
 
@@ -86,9 +85,9 @@ class EndWords:
         n_cuts = -(-n_words // size)
         skipped = ranges(np.zeros_like(n_cuts), n_cuts) * size
         reads, starts = reads.repeat(n_cuts), starts.repeat(n_cuts) + skipped
-        n_words = np.minimum(n_words.repeat(n_cuts) - skipped, size)
-        for chunk in slices_by_weight(n_words + len(PHASES) - 1, size):
-            yield self._scan_chunk(reads[chunk], starts[chunk], n_words[chunk])
+        n_in_cut = np.minimum(n_words.repeat(n_cuts) - skipped, size)
+        for chunk in slices_by_weight(n_in_cut + len(PHASES) - 1, size):
+            yield self._scan_chunk(reads[chunk], starts[chunk], n_in_cut[chunk])
 
     def _scan_chunk(self, reads: Ids, starts: Integers, n_words: Integers) -> Hits:
         n_steps = -(-n_words // len(PHASES))
@@ -196,7 +195,7 @@ def _chain(links: Ids, rows: Ids, is_first: Flags) -> None:
     links[rows[:-1][inner]] = rows[1:][inner]
 
 
-def _follow(items: NDArray[T], rows: Ids) -> tuple[NDArray[T], Ids]:
+def _follow[T: np.integer](items: NDArray[T], rows: Ids) -> tuple[NDArray[T], Ids]:
     """Drop the items whose chains have ended."""
     going = np.flatnonzero(rows != END)
     return items.take(going), rows.take(going)
@@ -212,4 +211,4 @@ def _hash(limbs: Iterable[Limbs]) -> Limbs:
 
 
 def _equal(some: Iterable[Limbs], others: Iterable[Limbs]) -> Flags:
-    return reduce(np.logical_and, map(np.equal, some, others))
+    return reduce(np.logical_and, map(np.equal, some, others, strict=True))

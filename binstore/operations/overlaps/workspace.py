@@ -9,19 +9,14 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
-from typing import TypeVar
 
 from binstore.errors import BinstoreError
 from binstore.store import Session, Store
-from binstore.store.lookahead import map_ahead
 
 DEFAULT_THREADS = 8  # Or fewer, on fewer cores.
 ITEMS_AHEAD = 4
 BASE_BYTES = 250_000_000  # Python and its libraries.
 THREAD_BYTES = 100_000_000  # The arrays that one thread works on.
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -39,8 +34,9 @@ class Workspace:
         """Return an unused path, which is deleted with the workspace."""
         return self.folder / f"part-{next(self._file_numbers)}"
 
-    def ahead(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        return map_ahead(self.pool, function, items, ITEMS_AHEAD)
+    def ahead[T, R](self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """Map in the pool, but only a few items ahead, so that results never pile up."""
+        return self.pool.map(function, items, buffersize=ITEMS_AHEAD)
 
     @contextmanager
     def meanwhile(self, steps: Iterable[None]) -> Iterator[None]:

@@ -16,15 +16,15 @@ class Groups(NamedTuple):
     sizes: Counts
 
     @classmethod
-    def of(cls, groups: Sequence[Floats]) -> "Groups":
+    def of(cls, groups: Sequence[Floats]) -> Groups:
         sizes = np.array([*map(len, groups)], np.int64)
         values = np.concatenate([np.empty(0), *map(np.sort, groups)])
         return cls(values, sizes.cumsum() - sizes, sizes)
 
-    def take(self, groups: Integers | Flags) -> "Groups":
+    def take(self, groups: Integers | Flags) -> Groups:
         return Groups(self.values, self.starts[groups], self.sizes[groups])
 
-    def between(self, first: Counts, stop: Counts) -> "Groups":
+    def between(self, first: Counts, stop: Counts) -> Groups:
         """Return each group's values from one place to before another."""
         return Groups(self.values, self.starts + first, np.maximum(stop - first, 0))
 

@@ -32,7 +32,7 @@ class History(NamedTuple):
         shown: Integers,
         before: Groups,
         after: Groups,
-    ) -> "History":
+    ) -> History:
         """Give some bins a histogram, around the cut of the round at each place in ``shown``."""
         bars = histograms(before, after, rounds["cut_low"][shown], rounds["cut_high"][shown])
         places = shown[bars.pop("group")]

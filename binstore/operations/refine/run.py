@@ -19,6 +19,7 @@ from binstore.operations.refine.parents import Parent, find_parents
 from binstore.operations.refine.values import load_values, read_values
 from binstore.ranking.refresh import refresh
 from binstore.store import Session, Store
+lazy from binstore.operations.overlaps.reads import read_degrees
 
 TOOL = "binstore refine"
 
@@ -86,8 +87,6 @@ def refine(
 
 
 def _degrees(store: Store, path: Path) -> dict[str, float]:
-    from binstore.operations.overlaps.reads import read_degrees
-
     return read_degrees(path, store)
 
 

@@ -77,7 +77,7 @@ def store_values(
 ) -> int:
     """Replace a sample's values of a variable. Return how many belong to contigs that it has."""
     file = session.scratch / "values.tsv"
-    rows = map("{}\t{}\n".format, contigs, values)
+    rows = map("{}\t{}\n".format, contigs, values, strict=True)
     file.write_text("".join(rows), "utf-8", newline="\n")
     n_stored: int = session.value(
         f"""DELETE FROM _store.contig_value WHERE variable = $variable

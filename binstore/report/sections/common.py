@@ -43,7 +43,7 @@ def _against_cost(name: str, cost: str, caption: str) -> Figure:
     )
 
 
-OTHER_RANKINGS = [
+OTHER_RANKINGS: list[Figure] = [
     Figure(
         "other-rankings",
         "Places under the other usual rankings",
@@ -55,7 +55,7 @@ OTHER_RANKINGS = [
     ),
 ]
 
-SAMPLES = [
+SAMPLES: list[Figure] = [
     Figure(
         "samples-spread",
         "Spread over the finished samples",
@@ -82,7 +82,7 @@ SAMPLES = [
     ),
 ]
 
-FILTERING = [
+FILTERING: list[Figure] = [
     Figure(
         "refinement",
         "What refining gained and cost",
@@ -105,7 +105,7 @@ FILTERING = [
     ),
 ]
 
-AGREEMENT = [
+AGREEMENT: list[Figure] = [
     Figure(
         "agreement",
         "How far the runs agree with each other",
@@ -127,7 +127,7 @@ AGREEMENT = [
     ]
 ]
 
-COSTS = [
+COSTS: list[Figure] = [
     Figure(
         "parameters",
         "Along a parameter",
@@ -144,7 +144,7 @@ COSTS = [
     _against_cost("memory", "memory_mib", "The peak over all samples."),
 ]
 
-PROVENANCE = [
+PROVENANCE: list[Figure] = [
     Figure(
         "versions",
         "Tools, versions and parameters",
@@ -179,7 +179,7 @@ def _needs_new_tests(view: ReportView) -> bool:
     return is_ranked(view) and view.is_ranked_anew
 
 
-LISTINGS = [
+LISTINGS: list[Listing] = [
     Listing("run", "", LeaderboardColumns(), ("rank", HEADLINE, *_ABOUT), applies=is_ranked),
     Listing("run", "In each sample", _SCORES, applies=has_samples),
     Listing("sample", "How each run did", _SCORES, applies=has_samples),

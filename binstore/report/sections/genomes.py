@@ -17,7 +17,7 @@ def _along(name: str, title: str, caption: str, chart: Drawing, needs: str = "")
     return Figure(name, title, caption, Query(name), chart, _GENOME, applies, caveats=caveats)
 
 
-RECOVERY = [
+RECOVERY: list[Figure] = [
     Figure(
         "losses",
         "What each run recovers and loses",
@@ -39,7 +39,7 @@ RECOVERY = [
     ),
 ]
 
-GENOMES = [
+GENOMES: list[Figure] = [
     Figure(
         "recovery-map",
         "Which run recovered which genome",
@@ -108,7 +108,7 @@ GENOMES = [
     ),
 ]
 
-BINS = [
+BINS: list[Figure] = [
     Figure(
         "contents",
         "What each run binned",
@@ -164,7 +164,7 @@ _SHARES = {"share_of_bin": ("shared_bp", "judged_bp"), "share_of_genome": ("shar
 _RESULT = ("recovery", "quality", "bin", "completeness", "purity")
 _BIN = ("size_bp", "size_seq", "genome", "quality", "completeness", "purity")
 
-LISTINGS = [
+LISTINGS: list[Listing] = [
     Listing("genome", "", _GENOMES, ("sample", "size_bp", "genome_group"), kinds=_GENOME),
     Listing(
         "genome",

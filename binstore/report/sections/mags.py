@@ -36,7 +36,7 @@ def _among_all(view: ReportView) -> str:
     return "This takes in all runs and samples of the dataset, shown or not." if is_part else ""
 
 
-COUNTS = [
+COUNTS: list[Figure] = [
     Figure(
         "estimated",
         "MAGs by estimated quality",
@@ -74,7 +74,7 @@ COUNTS = [
     ),
 ]
 
-ADDITIONS = [
+ADDITIONS: list[Figure] = [
     Figure(
         "mag-taxa",
         "Distinct taxa of each run",
@@ -150,7 +150,7 @@ ADDITIONS = [
     ),
 ]
 
-AGAINST_TRUTH = [
+AGAINST_TRUTH: list[Figure] = [
     *(
         Figure(
             f"estimated-{name}",
@@ -183,7 +183,7 @@ AGAINST_TRUTH = [
     ),
 ]
 
-PROVENANCE = [
+PROVENANCE: list[Figure] = [
     Figure(
         "reports",
         "Reports on the bins",
@@ -199,7 +199,7 @@ _MAGS = Query("mag-details")
 _ABOUT = ("estimated_quality", "estimated_completeness", "estimated_contamination", "species")
 _BESIDE: dict[Subject, str] = {"run": "sample", "sample": "entry"}
 
-LISTINGS = [
+LISTINGS: list[Listing] = [
     Listing(
         subject,
         "MAGs of medium quality or better",

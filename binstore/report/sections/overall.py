@@ -7,7 +7,7 @@ from binstore.report.sources import LeaderboardMap
 
 _SCORES = LeaderboardMap("dataset_scores", "dataset", "score")
 
-FIGURES = [
+FIGURES: list[Figure] = [
     Figure(
         "datasets-map",
         "Every run in every dataset",
@@ -20,4 +20,4 @@ FIGURES = [
     ),
 ]
 
-LISTINGS = [Listing("run", "In each dataset", _SCORES, applies=is_ranked)]
+LISTINGS: list[Listing] = [Listing("run", "In each dataset", _SCORES, applies=is_ranked)]

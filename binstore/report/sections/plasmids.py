@@ -15,7 +15,7 @@ _SPLITS_AND_JOINS = (
     "runs, or else the leading ones."
 )
 
-ERRORS = [
+ERRORS: list[Figure] = [
     Figure(
         "errors-by-run",
         "What the dissimilarity is made of",
@@ -29,7 +29,7 @@ ERRORS = [
     ),
 ]
 
-TRADE_OFFS = [
+TRADE_OFFS: list[Figure] = [
     Figure(
         "f1-dissimilarity",
         "F1 against dissimilarity",
@@ -42,7 +42,7 @@ TRADE_OFFS = [
     ),
 ]
 
-SAMPLES = [
+SAMPLES: list[Figure] = [
     Figure(
         "errors-by-sample",
         "Errors in each sample",
@@ -72,7 +72,7 @@ SAMPLES = [
 
 _PART = ("error", "size_bp", "cost")
 
-LISTINGS = [
+LISTINGS: list[Listing] = [
     Listing(
         "sample",
         "Which bins were split and joined",

@@ -11,7 +11,7 @@ def _has_references(view: ReportView) -> bool:
     return is_scored(view) and view.has_references
 
 
-LOSSES = [
+LOSSES: list[Figure] = [
     Figure(
         "reference-fates",
         "Where the references' bases end up",

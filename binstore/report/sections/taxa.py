@@ -22,7 +22,7 @@ def _by_rank(name: str, metric: str, title: str, caption: str) -> Figure:
     )
 
 
-RANKS = [
+RANKS: list[Figure] = [
     _by_rank("f1", "sample_f1_bp", "F1", "How far down the taxonomy each run stays right."),
     _by_rank(
         "binned",
@@ -54,7 +54,7 @@ RANKS = [
     ),
 ]
 
-TAXA = [
+TAXA: list[Figure] = [
     Figure(
         "assignments",
         "Right, wrong and unassigned",
@@ -97,7 +97,7 @@ TAXA = [
 _TAXA = Query("taxon-details")
 _RESULT = ("true_bp", "assigned_bp", "completeness", "purity")
 
-LISTINGS = [
+LISTINGS: list[Listing] = [
     Listing("taxon", "", _TAXA, ("taxid",), kinds=_TAXON),
     Listing("taxon", "How each run did", _TAXA, ("entry", "sample", *_RESULT), kinds=_TAXON),
     Listing(

@@ -21,7 +21,7 @@ def _against(name: str, title: str, caption: str, *columns: str, kinds: tuple[st
     )
 
 
-FIGURES = [
+FIGURES: list[Figure] = [
     _against(
         "purity-completeness",
         "Purity against completeness",

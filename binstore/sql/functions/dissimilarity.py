@@ -5,14 +5,14 @@ from dataclasses import fields
 from typing import Any
 
 from binstore.store import Session
+lazy from binstore.metrics.dissimilarity import Score, dissimilarity_score
+lazy from binstore.metrics.matching import DEFAULT_BUDGET
 
 NAMES = ("dissimilarity", "dissimilarity_parts")
 _MEMBERS = "STRUCT(bin VARCHAR, contig VARCHAR, length BIGINT)[]"
 
 
 def _score(side_a: Any, side_b: Any, alpha: float | None, budget: float | None) -> Any:
-    from binstore.metrics.dissimilarity import dissimilarity_score
-
     if alpha is None or budget is None:
         return None
     lengths: dict[str, int] = {}
@@ -31,9 +31,6 @@ def _score(side_a: Any, side_b: Any, alpha: float | None, budget: float | None) 
 
 
 def register(session: Session) -> None:
-    from binstore.metrics.dissimilarity import Score
-    from binstore.metrics.matching import DEFAULT_BUDGET
-
     parts = ", ".join(
         f"{f.name} {'BOOLEAN' if f.type is bool else 'DOUBLE'}" for f in fields(Score)
     )

@@ -3,7 +3,10 @@
 from functools import lru_cache
 from math import isfinite
 
+lazy import numpy as np
+
 from binstore.store import Session
+lazy from binstore.metrics.mad import Round, Rule, filter_group
 
 NAMES = ("mad_filter", "mad_filter_of_list")
 _NUMBERS = "median DOUBLE, mad DOUBLE, mean DOUBLE, sd DOUBLE, p DOUBLE"
@@ -15,10 +18,6 @@ _RESULT = f"""STRUCT(
 
 
 def register(session: Session) -> None:
-    import numpy as np
-
-    from binstore.metrics.mad import Round, Rule, filter_group
-
     rule_of = lru_cache(Rule)
 
     def of_list(
