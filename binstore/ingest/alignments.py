@@ -146,7 +146,7 @@ def _of_genomes(
         refuse_contigs_as_genomes(assemblies, finder.sources)
     with TemporaryDirectory(prefix="binstore-") as folder:
         if not hits:  # This may take hours, in which others can still use the database.
-            threads = store.threads or os.cpu_count() or 1
+            threads = store.threads or os.process_cpu_count() or 1
             assemblies = [*aligned(assemblies, library, stored, Path(folder), threads)]
         with store.write(create=True) as session:
             truths = genome_sources(session, scope.dataset, assemblies, library, rule)

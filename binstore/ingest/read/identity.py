@@ -5,7 +5,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from binstore.formats.text import sha256
 from binstore.ingest.options import ReadOptions, from_json, to_json
 from binstore.ingest.sources import Source, StoredBinning
 
-_N_THREADS = min(4, os.cpu_count() or 1)
+_N_THREADS = min(4, os.process_cpu_count() or 1)
+_SMALL_BYTES = 100_000
 _NO_OPTIONS = ReadOptions()
 
 
@@ -47,6 +48,8 @@ def identify(
     background = ThreadPoolExecutor(1)
     hashes = background.submit(_hash_sources, sources)
     background.shutdown(wait=False)
+    if _are_files_small(sources):  # Beside the reading, their hashing would only fight for the GIL.
+        wait([hashes])
     by_fingerprint, by_run = defaultdict(list), defaultdict(list)
     for binning in stored:
         by_fingerprint[binning.source_sha256, binning.fingerprint].append(binning)
@@ -94,9 +97,16 @@ def _fingerprint(source: Source) -> str:
     return json.dumps({name: value for name, value in names.items() if value})
 
 
+def _are_files_small(sources: Sequence[Source]) -> bool:
+    """Judge by a hundred or so of them."""
+    files = [*source.files for source in sources]
+    sizes = [path.stat().st_size for path in files[:: 1 + len(files) // 100] if path.is_file()]
+    return sum(sizes) <= _SMALL_BYTES * len(sizes)
+
+
 def _hash_sources(sources: Sequence[Source]) -> dict[Source, str | None]:
     """Hash in a few threads, each of which takes its share in one go."""
-    files = [path for source in sources for path in source.files]
+    files = [*source.files for source in sources]
     hashes = [""] * len(files)
 
     def hash_share(first: int) -> None:

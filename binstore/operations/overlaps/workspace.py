@@ -77,7 +77,7 @@ class Workspace:
 @contextmanager
 def workspace(store: Store) -> Iterator[Workspace]:
     """Set up a workspace within the store's limits on threads and memory."""
-    threads, limit = store.threads or min(os.cpu_count() or 1, DEFAULT_THREADS), None
+    threads, limit = store.threads or min(os.process_cpu_count() or 1, DEFAULT_THREADS), None
     if store.memory:
         with store.unattached() as session:
             limit = session.value("SELECT parse_formatted_bytes($size)", size=store.memory)
