@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import batched
+from itertools import islice
 from pathlib import Path
 
 from binstore.errors import InputError
@@ -95,7 +95,8 @@ def _hyasp_contigs(path: Path) -> Iterator[Chunk]:
 
 
 def _chunks(layout: Layout, path: Path, rows: Iterable[tuple[int, str]]) -> Iterator[Chunk]:
-    for batch in batched(rows, _ROWS_PER_CHUNK, strict=False):
+    remaining = iter(rows)  # batched() would make room for a whole chunk, however small the file.
+    while batch := list(islice(remaining, _ROWS_PER_CHUNK)):
         yield Chunk.of(layout, path, batch)
 
 
