@@ -157,6 +157,7 @@ def _compare(store: Store, dataset: str) -> str:
 
 
 def _page(store: Store) -> bytes:
+    """Named only here, the page's modules are imported while the database is being saved."""
     return page_html(store)
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from binstore.formats.text import sha256
@@ -45,10 +46,11 @@ def identify(
     """Hash the sources. The same content keeps its earlier options, unless it is to be reread."""
     roles = {binning.role for binning in stored} | {source.role for source in sources}
     has_runs = any(source.role == "run" for source in sources)
+    files = [*source.files for source in sources]
     background = ThreadPoolExecutor(1)
-    hashes = background.submit(_hash_sources, sources)
+    hashes = background.submit(_hash_sources, sources, files)
     background.shutdown(wait=False)
-    if _are_files_small(sources):  # Beside the reading, their hashing would only fight for the GIL.
+    if _are_small(files):  # Beside the reading, their hashing would only fight for the GIL.
         wait([hashes])
     by_fingerprint, by_run = defaultdict(list), defaultdict(list)
     for binning in stored:
@@ -97,16 +99,14 @@ def _fingerprint(source: Source) -> str:
     return json.dumps({name: value for name, value in names.items() if value})
 
 
-def _are_files_small(sources: Sequence[Source]) -> bool:
+def _are_small(files: Sequence[Path]) -> bool:
     """Judge by a hundred or so of them."""
-    files = [*source.files for source in sources]
     sizes = [path.stat().st_size for path in files[:: 1 + len(files) // 100] if path.is_file()]
     return sum(sizes) <= _SMALL_BYTES * len(sizes)
 
 
-def _hash_sources(sources: Sequence[Source]) -> dict[Source, str | None]:
-    """Hash in a few threads, each of which takes its share in one go."""
-    files = [*source.files for source in sources]
+def _hash_sources(sources: Sequence[Source], files: Sequence[Path]) -> dict[Source, str | None]:
+    """Hash the sources' files in a few threads, each of which takes its share in one go."""
     hashes = [""] * len(files)
 
     def hash_share(first: int) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from os import PathLike, fspath
-from pathlib import Path
 from typing import NamedTuple
 
 from binstore.errors import BinstoreError, counted
@@ -74,7 +73,7 @@ def refine(
         parents = find_parents(session, dataset, run, sample, assembly)
         refuse_to_replace(session, dataset, sample, name, TOOL)
         if path := graph or values:
-            read = partial(_degrees, store) if graph else partial(read_values, title=by)
+            read = partial(read_degrees, store=store) if graph else partial(read_values, title=by)
             load_values(session, dataset, parents, by, fspath(path), read)
         n_values, outliers, history = filter_bins(session, parents, by, rule)
         settings = {"mad_by": by, "mad_cut": str(rule.cut), "mad_tolerance": str(rule.tolerance)}
@@ -84,10 +83,6 @@ def refine(
             note(f"{counted(n_without, 'contig')} without a {by} stayed in their bins")
         refresh(session)
     return Refined(name, n_values, len(outliers["contig_id"]))
-
-
-def _degrees(store: Store, path: Path) -> dict[str, float]:
-    return read_degrees(path, store)
 
 
 def _store_children(
